@@ -1,0 +1,126 @@
+// Package agent translates between each coding agent's own formats and gitvow's.
+// No other package knows a vendor's field names, or which agent it serves.
+package agent
+
+import "time"
+
+// Kind says which of the five handlers an event is for.
+type Kind string
+
+// The kinds of event.
+const (
+	Ignored      Kind = "" // unknown, or a duplicate of another event
+	SessionStart Kind = "session-start"
+	Prompt       Kind = "prompt"
+	BeforeTool   Kind = "before-tool"
+	AfterTool    Kind = "after-tool"
+	Stop         Kind = "stop"
+)
+
+// Event is a hook payload of any agent. Paths are absolute.
+type Event struct {
+	Kind       Kind
+	Agent      string // claude, codex, gemini, cursor
+	SessionID  string
+	Dir        string // where the session works
+	Transcript string
+	Model      string
+
+	Resumed bool // SessionStart: the session existed before
+	Forked  bool // SessionStart: its transcript begins with another session's rows
+
+	Prompt   string // as the person typed it; empty when a machine wrote it
+	PromptID string
+
+	Call   Call
+	CanAsk bool // BeforeTool: the client will put a question to the person
+
+	Scheduled []string // Stop: prompts that the model has scheduled for itself
+}
+
+// ToolKind says how a tool acts.
+type ToolKind string
+
+// The kinds of tool.
+const (
+	OtherTool ToolKind = ""
+	Shell     ToolKind = "shell"
+	Edit      ToolKind = "edit"
+	MCP       ToolKind = "mcp"
+)
+
+// Outcome is how a call ended.
+type Outcome string
+
+// The outcomes.
+const (
+	Unknown   Outcome = "unknown"
+	Succeeded Outcome = "succeeded"
+	Failed    Outcome = "failed"
+)
+
+// Call is one use of a tool.
+type Call struct {
+	ID       string // equal before and after, and to ToolUse.ID; derived from the input where the client sends none
+	Kind     ToolKind
+	Tool     string // the client's own name; an MCP tool is mcp__server__tool for every agent
+	Subagent string // empty for the main agent
+	Replaces string // the ID of a call that this one stands in for, and which gets no AfterTool
+
+	Command string // Shell
+	Dir     string // Shell: where it starts
+	Files   []File // Edit: every path that it writes or deletes
+
+	// Alone means that the client runs this agent's writing calls one by one and sends no AfterTool
+	// for a failed one, so that this event proves that its earlier calls have ended.
+	Alone bool
+
+	Outcome    Outcome       // AfterTool
+	Background bool          // AfterTool: it is still running
+	Duration   time.Duration // AfterTool: without the wait for permission; 0 when not known
+}
+
+// File is a path that an editing tool acts on.
+type File struct {
+	Path     string
+	Original *string  // AfterTool: its content before the call, when the payload tells; "" for a new file
+	Written  []string // the texts that the agent itself supplied for it; nil when not known
+}
+
+// Answer is the gate's verdict on a call, or the zero value to let anything go on.
+type Answer struct {
+	Block  bool
+	Ask    bool // only when Event.CanAsk
+	Reason string
+}
+
+// Output is what a hook process gives back to the client.
+type Output struct {
+	Stdout, Stderr string
+	ExitCode       int
+}
+
+// Usage counts tokens. Input excludes cached tokens, and output includes reasoning.
+type Usage struct {
+	Input      int64 `json:"input_tokens"`
+	Output     int64 `json:"output_tokens"`
+	CacheRead  int64 `json:"cache_read_tokens"`
+	CacheWrite int64 `json:"cache_write_tokens"`
+}
+
+// Reply is a model's message, or the part of it that is new since the last read.
+type Reply struct {
+	ID       string
+	Time     time.Time // zero when not known
+	Subagent string
+	Model    string
+	Text     string // not redacted
+	Tools    []ToolUse
+	Usage    Usage
+}
+
+// ToolUse is a call as the transcript shows it.
+type ToolUse struct {
+	ID   string
+	Name string
+}

@@ -1,0 +1,55 @@
+// Package printable makes other people's text safe to show on a terminal.
+package printable
+
+import (
+	"fmt"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// Line escapes everything that could move the cursor, start an escape sequence or reorder text.
+func Line(s string) string { return escape(s, "") }
+
+// Code is Line, but keeps tabs.
+func Code(s string) string { return escape(s, "\t") }
+
+// Text is Line, but keeps tabs and line breaks.
+func Text(s string) string { return escape(strings.ReplaceAll(s, "\r\n", "\n"), "\t\n") }
+
+// Unsafe reports whether a terminal would act on r instead of showing it.
+func Unsafe(r rune) bool {
+	return unicode.IsControl(r) || r == '\u2028' || r == '\u2029' ||
+		r >= '\u202a' && r <= '\u202e' || r >= '\u2066' && r <= '\u2069'
+}
+
+func escape(s, keep string) string {
+	if utf8.ValidString(s) && !strings.ContainsFunc(s, Unsafe) {
+		return s
+	}
+	var b strings.Builder
+	for len(s) > 0 {
+		r, size := utf8.DecodeRuneInString(s)
+		if r == utf8.RuneError && size == 1 || Unsafe(r) && !strings.ContainsRune(keep, r) {
+			quoted := fmt.Sprintf("%+q", s[:size])
+			b.WriteString(quoted[1 : len(quoted)-1])
+		} else {
+			b.WriteString(s[:size])
+		}
+		s = s[size:]
+	}
+	return b.String()
+}
+
+// Cut shortens s to at most limit characters, ending it with an ellipsis when something was dropped.
+func Cut(s string, limit int) string {
+	if utf8.RuneCountInString(s) <= limit {
+		return s
+	}
+	end := 0
+	for range limit - 1 {
+		_, size := utf8.DecodeRuneInString(s[end:])
+		end += size
+	}
+	return s[:end] + "…"
+}
