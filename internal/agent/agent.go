@@ -1,36 +1,158 @@
 package agent
 
 import (
-	"context"
+	"encoding/json"
 	"errors"
-	"time"
+	"fmt"
+	"strings"
 )
+
+// adapters is the registry. The first is the default.
+var adapters = [...]*adapter{&claude, &codex, &gemini, &cursor}
+
+// adapter is all that gitvow knows about one agent.
+type adapter struct {
+	name, title string
+
+	// events are its own event names. Claude Code's are understood for every agent.
+	events []eventName
+	// recognises reports whether a payload is this agent's, whichever entry it came through. Optional.
+	recognises func(object) bool
+	// decode completes an event whose common fields are filled in.
+	decode func(*Event, payload) error
+	// encode is optional: by default a block is exit code 2 with the reason on stderr.
+	encode func(Event, Answer) Output
+
+	transcript transcriptFormat
+}
+
+type eventName struct {
+	name string
+	kind Kind
+}
+
+func find(name string) (*adapter, error) {
+	if name == "" {
+		return adapters[0], nil
+	}
+	for _, a := range adapters {
+		if a.name == name {
+			return a, nil
+		}
+	}
+	return nil, fmt.Errorf("unknown agent %q: use one of %s", name, strings.Join(Names(), ", "))
+}
+
+// Names lists the agents as --agent takes them, the default first.
+func Names() []string {
+	names := make([]string, len(adapters))
+	for i, a := range adapters {
+		names[i] = a.name
+	}
+	return names
+}
+
+// Title returns the name that an agent's makers give it, or name itself for an unknown agent.
+func Title(name string) string {
+	if a, err := find(name); err == nil && name != "" {
+		return a.title
+	}
+	return name
+}
+
+func (a *adapter) kind(event string) Kind {
+	for _, names := range [][]eventName{a.events, claudeEvents} {
+		for _, n := range names {
+			if n.name == event {
+				return n.kind
+			}
+		}
+	}
+	return Ignored
+}
+
+// anyKind reads the event name of an unknown agent, so that its gate can still fail closed.
+func anyKind(event string) Kind {
+	for _, a := range adapters {
+		if kind := a.kind(event); kind != Ignored {
+			return kind
+		}
+	}
+	return Ignored
+}
 
 // Decode reads a payload. name is the --agent flag ("" for the default) and event the hook's argument.
 // With an error, the Event still has its Kind and Agent, so that the caller can answer.
-func Decode(name, event string, payload []byte, getenv func(string) string) (Event, error) {
-	return Event{}, errors.ErrUnsupported
+// An error is one line and quotes nothing from the payload.
+func Decode(name, event string, data []byte, getenv func(string) string) (Event, error) {
+	a, err := find(name)
+	if err != nil {
+		return Event{Kind: anyKind(event), Agent: name}, err
+	}
+	fields, err := parsePayload(data)
+	for _, other := range adapters {
+		if other.recognises != nil && other.recognises(fields) {
+			a = other
+		}
+	}
+	e := Event{Kind: a.kind(event), Agent: a.name}
+	if e.Kind == Ignored {
+		return e, nil
+	}
+	if err != nil {
+		return e, err
+	}
+	p := payload{object: fields, event: event, getenv: getenv}
+	// One entry can receive several events of a kind, such as a tool's success and its failure.
+	if sent := p.text("hook_event_name"); a.kind(sent) == e.Kind {
+		p.event = sent
+	}
+	err = p.common(&e)
+	if err == nil {
+		err = a.decode(&e, p)
+	}
+	if err != nil {
+		return Event{Kind: e.Kind, Agent: e.Agent}, err
+	}
+	return e, nil
 }
 
-// Encode puts an answer to an event in its agent's form.
-func Encode(e Event, a Answer) Output { return Output{} }
-
-// Cursor is where the last read of a session's transcripts stopped. It is small, holds no
-// transcript text and survives encoding/json. The zero value starts at the beginning.
-type Cursor struct {
-	NotBefore time.Time `json:"not_before,omitzero"` // replies up to this time were counted elsewhere
+func parsePayload(data []byte) (object, error) {
+	v := value(toUTF8(data)).trim()
+	switch {
+	case len(v) == 0:
+		return nil, errors.New("the hook's payload is empty: expected a JSON object on stdin")
+	case !json.Valid(v):
+		return nil, errors.New("the hook's payload is not valid JSON")
+	case !v.is('{'):
+		return nil, errors.New("the hook's payload is not a JSON object")
+	}
+	return v.object(), nil
 }
 
-// Transcript is what was new in a session's transcripts.
-type Transcript struct {
-	Replies   []Reply            // oldest first, subagents included; each token and tool use appears once across reads
-	Outcomes  map[string]Outcome // by call ID, for shell commands that provably ran and ended
-	Refused   map[string]bool    // by call ID: provably never ran
-	Scheduled map[string]bool    // by prompt ID: whether the model, not a person, sent it
-	Damaged   int                // lines that could not be read
+// Encode puts an answer to an event in its agent's form. Only a BeforeTool can be blocked, and a
+// question that the client would not put to the person blocks too.
+func Encode(e Event, answer Answer) Output {
+	switch {
+	case e.Kind != BeforeTool:
+		answer = Answer{}
+	case answer.Block || answer.Ask && !e.CanAsk:
+		answer.Block, answer.Ask = true, false
+	}
+	// Some clients run the call when a block comes without a reason.
+	if answer.Reason = strings.TrimSpace(answer.Reason); answer.Reason == "" {
+		answer.Reason = "gitvow stopped this call."
+	}
+	if a, err := find(e.Agent); err == nil && a.encode != nil {
+		return a.encode(e, answer)
+	}
+	return byExitCode(answer)
 }
 
-// ReadTranscript reads from the cursor on and advances it. A missing file is fs.ErrNotExist.
-func ReadTranscript(ctx context.Context, name, path string, cursor *Cursor) (Transcript, error) {
-	return Transcript{}, errors.ErrUnsupported
+// byExitCode blocks in the one way that every client understands.
+func byExitCode(answer Answer) Output {
+	if answer.Block || answer.Ask {
+		return Output{Stderr: answer.Reason + "\n", ExitCode: 2}
+	}
+	return Output{}
 }

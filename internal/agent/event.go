@@ -23,7 +23,7 @@ type Event struct {
 	Agent      string // claude, codex, gemini, cursor
 	SessionID  string
 	Dir        string // where the session works
-	Transcript string
+	Transcript string // on a Codex subagent's event, that subagent's own file
 	Model      string
 
 	Resumed bool // SessionStart: the session existed before
@@ -59,7 +59,7 @@ const (
 	Failed    Outcome = "failed"
 )
 
-// Call is one use of a tool.
+// Call is one use of a tool. Where its ID is derived from the input, a later call can have the same one.
 type Call struct {
 	ID       string // equal before and after, and to ToolUse.ID; derived from the input where the client sends none
 	Kind     ToolKind
@@ -69,7 +69,7 @@ type Call struct {
 
 	Command string // Shell
 	Dir     string // Shell: where it starts
-	Files   []File // Edit: every path that it writes or deletes
+	Files   []File // Edit, or a patch sent through the Shell: every path that it writes or deletes
 
 	// Alone means that the client runs this agent's writing calls one by one and sends no AfterTool
 	// for a failed one, so that this event proves that its earlier calls have ended.
@@ -85,6 +85,7 @@ type File struct {
 	Path     string
 	Original *string  // AfterTool: its content before the call, when the payload tells; "" for a new file
 	Written  []string // the texts that the agent itself supplied for it; nil when not known
+	Modified bool     // AfterTool: the person changed the agent's text before it was written
 }
 
 // Answer is the gate's verdict on a call, or the zero value to let anything go on.

@@ -1,0 +1,197 @@
+package agent
+
+import (
+	"cmp"
+	"path/filepath"
+	"strings"
+)
+
+var claude = adapter{
+	name:   "claude",
+	title:  "Claude Code",
+	events: claudeEvents,
+	decode: decodeClaude,
+	encode: encodeClaude,
+	transcript: transcriptFormat{
+		markers: []string{`"assistant"`, `"tool_result"`, `"turnOrigin"`},
+		row:     claudeRow,
+		subagents: func(path string, _ *bookmark) string {
+			return filepath.Join(strings.TrimSuffix(path, ".jsonl"), "subagents")
+		},
+	},
+}
+
+var claudeEvents = []eventName{
+	{"SessionStart", SessionStart},
+	{"UserPromptSubmit", Prompt},
+	{"PreToolUse", BeforeTool},
+	{"PostToolUse", AfterTool},
+	{"PostToolUseFailure", AfterTool},
+	{"Stop", Stop},
+}
+
+func decodeClaude(e *Event, p payload) error {
+	e.PromptID = p.text("prompt_id")
+	for cron := range p.get("session_crons").items() {
+		if prompt := typedText(cron.get("prompt").text()); prompt != "" {
+			e.Scheduled = append(e.Scheduled, prompt)
+		}
+	}
+	if !e.isCall() {
+		return nil
+	}
+	input, err := p.input()
+	if err != nil {
+		return err
+	}
+	switch e.Call.Tool {
+	case "Bash":
+		err = e.shell(input.get("command"), "")
+	case "Monitor":
+		if command := input.get("command"); command != nil {
+			err = e.shell(command, "")
+		}
+	case "Write", "Edit", "MultiEdit":
+		err = e.edit(input.text("file_path"), writtenBy(input))
+	case "NotebookEdit":
+		err = e.edit(cmp.Or(input.text("notebook_path"), input.text("file_path")), nil)
+	}
+	if err != nil {
+		return err
+	}
+	e.Call.Alone = true
+	e.Call.ensureID()
+	if e.Kind == BeforeTool {
+		e.CanAsk = claudeCanAsk(p)
+	} else {
+		claudeResult(&e.Call, p, input)
+	}
+	return nil
+}
+
+func claudeCanAsk(p payload) bool {
+	switch p.text("permission_mode") {
+	case "default", "acceptEdits", "plan", "auto":
+		return true
+	case "bypassPermissions":
+		return p.getenv("CLAUDE_CODE_SESSION_ATTENDED") == "1"
+	}
+	return false
+}
+
+func claudeResult(call *Call, p payload, input object) {
+	if p.event == "PostToolUseFailure" {
+		if !p.get("is_interrupt").isTrue() {
+			call.Outcome = Failed
+		}
+		return
+	}
+	response := p.get("tool_response").object()
+	call.Outcome = Succeeded
+	switch call.Kind {
+	case Shell:
+		call.Outcome = claudeShellOutcome(response)
+		if claudeInBackground(response) || input.get("run_in_background").isTrue() || call.Tool == "Monitor" {
+			call.Background, call.Outcome = true, Unknown
+		}
+	case Edit:
+		file := &call.Files[0]
+		file.Modified = response.get("userModified").isTrue()
+		// An empty original also stands for one that was too large to send.
+		original := cmp.Or(response.text("originalFile"), response.text("originalFileContents"), response.text("original_file"))
+		created := response.text("type") == "create" || string(input.get("old_string")) == `""` && response.get("originalFile") != nil
+		if original != "" || created {
+			file.Original = &original
+		}
+	}
+}
+
+func claudeInBackground(response object) bool {
+	return !response.get("backgroundTaskId").isNull() || !response.get("taskId").isNull()
+}
+
+// claudeShellOutcome judges a result that the client did not call an error. It comes with an
+// interpretation when the exit code was not 0, as for grep without a match.
+func claudeShellOutcome(response object) Outcome {
+	if response.get("interrupted").isTrue() || claudeInBackground(response) || response.text("returnCodeInterpretation") != "" {
+		return Unknown
+	}
+	return Succeeded
+}
+
+func encodeClaude(_ Event, answer Answer) Output {
+	if !answer.Ask {
+		return byExitCode(answer)
+	}
+	return Output{Stdout: `{"hookSpecificOutput":{"hookEventName":"PreToolUse","permissionDecision":"ask",` +
+		`"permissionDecisionReason":` + quote(answer.Reason) + "}}\n"}
+}
+
+func claudeRow(r *reader, row object) {
+	switch row.text("type") {
+	case "assistant":
+		claudeReply(r, row)
+	case "user":
+		if id, origin := row.text("promptId"), row.text("turnOrigin"); id != "" && origin != "" {
+			if _, seen := r.Scheduled[id]; !seen {
+				r.Scheduled[id] = origin != "human" && origin != "sdk"
+			}
+		}
+		for block := range row.get("message").get("content").items() {
+			claudeToolResult(r, row, block.object())
+		}
+	}
+}
+
+func claudeReply(r *reader, row object) {
+	message := row.get("message").object()
+	if message.text("model") == "<synthetic>" {
+		return
+	}
+	usage := message.get("usage").object()
+	reply := Reply{
+		ID:    cmp.Or(message.text("id"), row.text("uuid")),
+		Time:  row.get("timestamp").time(),
+		Model: message.text("model"),
+		Text:  message.get("content").blockText(),
+		Usage: Usage{
+			Input:      usage.get("input_tokens").count(),
+			Output:     usage.get("output_tokens").count(),
+			CacheRead:  usage.get("cache_read_input_tokens").count(),
+			CacheWrite: usage.get("cache_creation_input_tokens").count(),
+		},
+	}
+	if row.get("isSidechain").isTrue() {
+		reply.Subagent = cmp.Or(row.text("agentId"), r.mark.Subagent, "sidechain")
+	}
+	var tools []toolRow
+	for item := range message.get("content").items() {
+		if block := item.object(); block.text("type") == "tool_use" {
+			id := block.text("id")
+			tools = append(tools, toolRow{ToolUse{ID: id, Name: block.text("name")}, id})
+		}
+	}
+	r.add(reply, tools...)
+}
+
+func claudeToolResult(r *reader, row, block object) {
+	id := block.text("tool_use_id")
+	if block.text("type") != "tool_result" || id == "" {
+		return
+	}
+	if !block.get("is_error").isTrue() {
+		if result := row.get("toolUseResult").object(); result.get("stdout") != nil && claudeShellOutcome(result) == Succeeded {
+			r.Outcomes[id] = Succeeded
+		}
+		return
+	}
+	text, decision := block.get("content").blockText(), row.get("permissionDecision").get("decision").text()
+	switch {
+	case strings.HasPrefix(text, "Exit code "):
+		if !strings.Contains(text, "[Request interrupted by user") {
+			r.Outcomes[id] = Failed
+		}
+	case decision == "reject" || decision == "deny" || strings.HasPrefix(text, "PreToolUse:"):
+		r.Refused[id] = true
+	}
+}

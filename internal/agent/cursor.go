@@ -1,0 +1,174 @@
+package agent
+
+import (
+	"cmp"
+	"path/filepath"
+	"strings"
+)
+
+var cursor = adapter{
+	name:  "cursor",
+	title: "Cursor",
+	events: []eventName{
+		{"sessionStart", SessionStart},
+		{"beforeSubmitPrompt", Prompt},
+		{"preToolUse", BeforeTool},
+		{"beforeShellExecution", BeforeTool},
+		{"beforeMCPExecution", BeforeTool},
+		{"postToolUse", AfterTool},
+		{"postToolUseFailure", AfterTool},
+		{"afterShellExecution", AfterTool},
+		{"afterMCPExecution", AfterTool},
+		{"afterFileEdit", AfterTool},
+		{"stop", Stop},
+	},
+	// Cursor also runs Claude Code's entries, with its own payloads.
+	recognises: func(p object) bool {
+		return p.get("cursor_version") != nil || p.get("conversation_id") != nil && p.get("workspace_roots") != nil
+	},
+	decode: decodeCursor,
+	encode: encodeCursor,
+	transcript: transcriptFormat{
+		markers:   []string{`"assistant"`},
+		row:       cursorRow,
+		subagents: func(path string, _ *bookmark) string { return filepath.Join(filepath.Dir(path), "subagents") },
+	},
+}
+
+func decodeCursor(e *Event, p payload) error {
+	e.SessionID, e.PromptID = cmp.Or(p.text("conversation_id"), e.SessionID), p.text("generation_id")
+	e.Dir = cursorDir(e.Dir, p)
+	if !e.isCall() {
+		return nil
+	}
+	call, input := &e.Call, p.object
+	switch p.event {
+	case "beforeShellExecution", "afterShellExecution":
+		call.Tool = "Shell"
+	case "afterFileEdit":
+		call.Tool = "Write"
+	default:
+		var err error
+		if input, err = p.input(); err != nil {
+			return err
+		}
+		if text := p.text("tool_input"); text != "" {
+			input = value(text).trim().object()
+		}
+		if tool, ok := strings.CutPrefix(call.Tool, "MCP:"); ok || strings.HasSuffix(p.event, "MCPExecution") && call.Kind != MCP {
+			call.Kind, call.Tool = MCP, mcpName(p.text("mcp_server_name"), tool)
+		}
+	}
+	use := cursorToolUse(call.Tool, input)
+	call.ID, call.Tool = use.ID, use.Name
+	e.CanAsk = p.event == "beforeShellExecution" || p.event == "beforeMCPExecution"
+	if e.Kind == AfterTool {
+		call.Outcome, call.Duration = cursorOutcome(p, call.Tool), p.get("duration").milliseconds()
+	}
+	switch call.Tool {
+	case "Shell":
+		return e.shell(input.get("command"), cursorPath(input.text("working_directory")))
+	case "Write":
+		return e.edit(cursorFile(input), writtenBy(input))
+	case "Delete":
+		return e.edit(cursorFile(input), []string{})
+	}
+	return nil
+}
+
+// cursorDir prefers the workspace to the hook's own directory, which for a user's hooks is ~/.cursor.
+func cursorDir(own string, p payload) string {
+	var root string
+	for first := range p.get("workspace_roots").items() {
+		root = first.text()
+		break
+	}
+	root = absolute(own, cursorPath(cmp.Or(root, p.getenv("CURSOR_PROJECT_DIR"))))
+	return absolute(root, cursorPath(p.text("cwd")))
+}
+
+// cursorPath turns the form /c:/project, which Cursor uses on Windows, into a path.
+func cursorPath(path string) string {
+	if rest, ok := strings.CutPrefix(path, "/"); ok && len(filepath.VolumeName(rest)) == 2 {
+		return rest
+	}
+	return path
+}
+
+func cursorFile(input object) string {
+	return cursorPath(cmp.Or(input.text("file_path"), input.text("path"), input.text("target_file"), input.text("target_notebook")))
+}
+
+// cursorToolUse names a call by the little that all of its events and its transcript row share.
+func cursorToolUse(tool string, input object) ToolUse {
+	switch tool {
+	case "Shell", "Bash":
+		return ToolUse{ID: derivedID("Shell", input.text("command")), Name: "Shell"}
+	case "Write", "Edit", "MultiEdit", "StrReplace", "EditNotebook":
+		return ToolUse{ID: derivedID("Write", cursorFile(input)), Name: "Write"}
+	case "CallMcpTool":
+		tool = mcpName(input.text("server"), input.text("toolName"))
+	}
+	if rest, ok := strings.CutPrefix(tool, mcpPrefix); ok {
+		_, name, _ := strings.Cut(rest, "__")
+		return ToolUse{ID: derivedID(mcpPrefix, name), Name: tool}
+	}
+	return ToolUse{ID: derivedID(tool, cursorFile(input)), Name: tool}
+}
+
+func cursorOutcome(p payload, tool string) Outcome {
+	if strings.EqualFold(p.event, "postToolUseFailure") {
+		if kind := p.text("failure_type"); p.get("is_interrupt").isTrue() || kind != "" && kind != "error" {
+			return Unknown
+		}
+		return Failed
+	}
+	if tool != "Shell" {
+		return Succeeded
+	}
+	output := p.get("tool_output")
+	if output.is('"') {
+		output = value(output.text()).trim()
+	}
+	switch code := output.get("exitCode"); {
+	case string(code) == "0":
+		return Succeeded
+	case code.count() > 0:
+		return Failed
+	}
+	return Unknown
+}
+
+func encodeCursor(e Event, answer Answer) Output {
+	verdict := func(permission string) string {
+		reason := quote(answer.Reason)
+		return `{"permission":"` + permission + `","user_message":` + reason + `,"agent_message":` + reason + "}\n"
+	}
+	switch {
+	case answer.Block:
+		out := byExitCode(answer)
+		out.Stdout = verdict("deny")
+		return out
+	case answer.Ask:
+		return Output{Stdout: verdict("ask")}
+	case e.Kind == BeforeTool:
+		return Output{Stdout: `{"permission":"allow"}` + "\n"}
+	case e.Kind == Prompt:
+		return Output{Stdout: `{"continue":true}` + "\n"}
+	}
+	return Output{Stdout: "{}\n"}
+}
+
+func cursorRow(r *reader, row object) {
+	if row.text("role") != "assistant" {
+		return
+	}
+	content := row.get("message").get("content")
+	var tools []toolRow
+	for item := range content.items() {
+		if block := item.object(); block.text("type") == "tool_use" {
+			tools = append(tools, toolRow{ToolUse: cursorToolUse(block.text("name"), block.get("input").object())})
+		}
+	}
+	r.add(Reply{Text: content.blockText()}, tools...)
+}

@@ -1,0 +1,170 @@
+package agent
+
+import (
+	"path/filepath"
+	"strings"
+)
+
+var gemini = adapter{
+	name:  "gemini",
+	title: "Gemini CLI",
+	events: []eventName{
+		{"BeforeAgent", Prompt},
+		{"BeforeTool", BeforeTool},
+		{"AfterTool", AfterTool},
+		{"AfterAgent", Stop},
+	},
+	decode: decodeGemini,
+	transcript: transcriptFormat{
+		markers:   []string{`"gemini"`, `"sessionId"`},
+		row:       geminiRow,
+		subagents: geminiSubagents,
+		rewrites:  true,
+	},
+}
+
+func decodeGemini(e *Event, p payload) error {
+	if !e.isCall() {
+		return nil
+	}
+	input, err := p.input()
+	if err != nil {
+		return err
+	}
+	call := &e.Call
+	call.ID = geminiCallID(call.Tool, input)
+	switch mcp := p.get("mcp_context").object(); {
+	case call.Tool == "run_shell_command":
+		err = e.shell(input.get("command"), input.text("dir_path"))
+	case call.Tool == "write_file" || call.Tool == "replace":
+		err = e.edit(input.text("file_path"), geminiProposal(input))
+	case mcp.text("tool_name") != "":
+		call.Kind, call.Tool = MCP, mcpName(mcp.text("server_name"), mcp.text("tool_name"))
+	case strings.HasPrefix(call.Tool, "mcp_"):
+		call.Kind, call.Tool = MCP, geminiToolName(call.Tool, "")
+	}
+	if err == nil && e.Kind == AfterTool {
+		geminiResult(call, input, p.get("tool_response").object())
+	}
+	return err
+}
+
+// geminiProposal returns the model's own text, also after the person has changed it in an editor.
+func geminiProposal(input object) []string {
+	if proposed := input.get("ai_proposed_content"); proposed.is('"') && input.get("modified_by_user").isTrue() {
+		return []string{proposed.text()}
+	}
+	return writtenBy(input)
+}
+
+// geminiCallID uses only arguments that the client leaves as they are while a call runs.
+func geminiCallID(tool string, input object) string {
+	parts := []string{tool, input.text("command"), input.text("dir_path"), input.text("file_path")}
+	return derivedID(append(parts, geminiProposal(input)...)...)
+}
+
+// geminiToolName respells an MCP tool's name. Its display name, "tool (server MCP Server)", is
+// exact; mcp_server_tool does not show where a server's name with an underscore ends.
+func geminiToolName(name, display string) string {
+	rest, ok := strings.CutPrefix(name, "mcp_")
+	if !ok || strings.HasPrefix(name, mcpPrefix) {
+		return name
+	}
+	if both, ok := strings.CutSuffix(display, " MCP Server)"); ok {
+		if tool, server, ok := strings.Cut(both, " ("); ok {
+			return mcpName(server, tool)
+		}
+	}
+	server, tool, _ := strings.Cut(rest, "_")
+	return mcpName(server, tool)
+}
+
+func geminiResult(call *Call, input, response object) {
+	failed := !response.get("error").isNull()
+	if call.Kind == Shell {
+		call.Outcome, call.Background = geminiShellOutcome(response.get("llmContent").blockText(), response.text("returnDisplay"))
+		call.Background = call.Background || input.get("is_background").isTrue()
+		if call.Background || failed && call.Outcome == Succeeded {
+			call.Outcome = Unknown
+		}
+		return
+	}
+	if failed {
+		call.Outcome = Failed
+		return
+	}
+	call.Outcome = Succeeded
+	if call.Kind == Edit {
+		file, display := &call.Files[0], response.get("returnDisplay").object()
+		file.Modified = input.get("modified_by_user").isTrue()
+		if original := display.text("originalContent"); original != "" || display.get("isNewFile").isTrue() {
+			file.Original = &original
+		}
+	}
+}
+
+// geminiShellOutcome reads the lines that the client puts after a command's output; success has none.
+// display is the output alone, where the client gives it as text, and shows where those lines start.
+func geminiShellOutcome(text, display string) (outcome Outcome, background bool) {
+	text = strings.TrimSpace(strings.TrimSuffix(strings.TrimPrefix(strings.TrimSpace(text), "<untrusted_context>"), "</untrusted_context>"))
+	rest, ok := strings.CutPrefix(text, "Output: ")
+	if !ok {
+		return Unknown, strings.HasPrefix(text, "Command moved to background") || strings.HasPrefix(text, "Command is running in background")
+	}
+	exact := false
+	if display != "" {
+		rest, exact = strings.CutPrefix(rest, display)
+	}
+	var trailer [4]string
+	for i, label := range [...]string{"Process Group PGID: ", "Background PIDs: ", "Signal: ", "Exit Code: "} {
+		start := strings.LastIndexByte(rest, '\n')
+		if field, ok := strings.CutPrefix(rest[start+1:], label); ok && start >= 0 {
+			trailer[i], rest = field, rest[:start]
+		}
+	}
+	switch signal, code := trailer[2], trailer[3]; {
+	case signal != "", exact && strings.TrimSpace(rest) != "":
+		return Unknown, false
+	case code == "" || code == "0":
+		return Succeeded, false
+	case !exact && strings.HasSuffix(strings.TrimSpace(display), "Exit Code: "+code):
+		return Unknown, false
+	}
+	return Failed, false
+}
+
+func geminiSubagents(path string, mark *bookmark) string {
+	if !filepath.IsLocal(mark.Thread) || strings.ContainsAny(mark.Thread, `./\`) {
+		return ""
+	}
+	return filepath.Join(filepath.Dir(path), mark.Thread)
+}
+
+func geminiRow(r *reader, row object) {
+	if session := row.text("sessionId"); session != "" {
+		r.mark.Thread = session
+	}
+	if row.text("type") != "gemini" {
+		return
+	}
+	var tools []toolRow
+	for item := range row.get("toolCalls").items() {
+		call := item.object()
+		name := call.text("name")
+		use := ToolUse{ID: geminiCallID(name, call.get("args").object()), Name: geminiToolName(name, call.text("displayName"))}
+		tools = append(tools, toolRow{use, call.text("id")})
+	}
+	tokens := row.get("tokens").object()
+	cached := tokens.get("cached").count()
+	r.add(Reply{
+		ID:    row.text("id"),
+		Time:  row.get("timestamp").time(),
+		Model: row.text("model"),
+		Text:  row.get("content").blockText(),
+		Usage: Usage{
+			Input:     max(tokens.get("input").count()-cached, 0) + tokens.get("tool").count(),
+			Output:    tokens.get("output").count() + tokens.get("thoughts").count(),
+			CacheRead: cached,
+		},
+	}, tools...)
+}

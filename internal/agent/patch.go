@@ -1,0 +1,62 @@
+package agent
+
+import "strings"
+
+const patchStart = "*** Begin Patch"
+
+// patchFiles lists the files of a patch in Codex's format, each once, with the lines that it adds.
+// A move has both of its paths.
+func patchFiles(dir, patch string) []File {
+	var files []File
+	index := map[string]int{}
+	open := func(name string) int {
+		path := absolute(dir, strings.TrimSpace(name))
+		if _, ok := index[path]; !ok {
+			index[path] = len(files)
+			files = append(files, File{Path: path, Written: []string{}})
+		}
+		return index[path]
+	}
+	current := -1
+	var added strings.Builder
+	flush := func() {
+		if current >= 0 && added.Len() > 0 {
+			files[current].Written = append(files[current].Written, added.String())
+		}
+		added.Reset()
+	}
+	for line := range strings.Lines(patch) {
+		if text, ok := strings.CutPrefix(line, "+"); ok {
+			added.WriteString(text)
+			continue
+		}
+		flush()
+		// Codex accepts indented headers. A context line that looks like one only costs a spare path.
+		header, name, _ := strings.Cut(strings.TrimSpace(line), ": ")
+		switch header {
+		case "*** Add File", "*** Update File", "*** Delete File", "*** Move to":
+			if !strings.ContainsRune(name, 0) {
+				current = open(name)
+			}
+		case "*** End Patch":
+			current = -1
+		}
+	}
+	flush()
+	return files
+}
+
+// shellPatchFiles lists the files of a patch that a command hands to apply_patch. Codex takes over
+// such a command, also after one "cd DIR &&".
+func shellPatchFiles(dir, command string) []File {
+	before, patch, ok := strings.Cut(command, patchStart)
+	if !ok || !strings.Contains(before, "apply_patch") && !strings.Contains(before, "applypatch") {
+		return nil
+	}
+	if rest, ok := strings.CutPrefix(strings.TrimSpace(before), "cd "); ok {
+		if target, _, ok := strings.Cut(rest, "&&"); ok {
+			dir = absolute(dir, strings.Trim(strings.TrimSpace(target), `"'`))
+		}
+	}
+	return patchFiles(dir, patch)
+}

@@ -1,0 +1,202 @@
+package agent
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"hash/fnv"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"syscall"
+	"time"
+)
+
+// Cursor is where the last read of a session's transcripts stopped. It is small, holds no
+// transcript text and survives encoding/json. The zero value starts at the beginning.
+type Cursor struct {
+	NotBefore time.Time            `json:"not_before,omitzero"` // replies up to this time were counted elsewhere
+	Files     map[string]*bookmark `json:"files,omitempty"`     // by a name that stays when a file moves
+}
+
+// bookmark is the state of reading one file.
+type bookmark struct {
+	Offset int64  `json:"offset"`
+	Tail   uint32 `json:"tail"` // hash of the bytes before Offset: tells a grown file from a replaced one
+
+	// What earlier rows said about the later ones.
+	Thread   string `json:"thread,omitempty"`
+	Subagent string `json:"subagent,omitempty"`
+	Model    string `json:"model,omitempty"`
+
+	Recent []counted `json:"recent,omitempty"` // the last replies, which may get more rows
+	Floor  time.Time `json:"floor,omitzero"`   // the time of the newest reply before those
+}
+
+// Transcript is what was new in a session's transcripts.
+type Transcript struct {
+	Replies   []Reply            // oldest first, subagents included; each token and tool use appears once across reads
+	Outcomes  map[string]Outcome // by call ID, for shell commands that provably ran and ended
+	Refused   map[string]bool    // by call ID: provably never ran
+	Scheduled map[string]bool    // by prompt ID: whether the model, not a person, sent it
+	Damaged   int                // lines that could not be read
+}
+
+// transcriptFormat describes an agent's JSON Lines transcript.
+type transcriptFormat struct {
+	markers []string              // a line with none of these is not decoded
+	row     func(*reader, object) // reports what one row says
+	// subagents returns the directory of the subagents' files for the session's own, or "". Optional.
+	subagents func(path string, mark *bookmark) string
+	perThread bool // a session's events name several files, rather than one that may move
+	rewrites  bool // old replies can be written again at any time
+}
+
+// ReadTranscript reads from the cursor on and advances it. A missing file is fs.ErrNotExist.
+// Also with an error, such as ctx's, the result holds all that the cursor moved past.
+func ReadTranscript(ctx context.Context, name, path string, cursor *Cursor) (Transcript, error) {
+	a, err := find(name)
+	if err != nil {
+		return Transcript{}, err
+	}
+	format := &a.transcript
+	t := Transcript{Outcomes: map[string]Outcome{}, Refused: map[string]bool{}, Scheduled: map[string]bool{}}
+	read := func(key, path, subagent string) (*bookmark, error) {
+		mark := cursor.Files[key]
+		if mark == nil {
+			mark = &bookmark{Subagent: subagent}
+		}
+		r := reader{Transcript: &t, format: format, mark: mark, notBefore: cursor.NotBefore}
+		err := r.readFile(ctx, path)
+		if mark.Offset > 0 {
+			if cursor.Files == nil {
+				cursor.Files = map[string]*bookmark{}
+			}
+			cursor.Files[key] = mark
+		}
+		return mark, err
+	}
+
+	key := "main"
+	if format.perThread {
+		key = filepath.Base(path)
+	}
+	mark, err := read(key, path, "")
+	if err != nil || format.subagents == nil {
+		return t, err
+	}
+	own := len(t.Replies)
+	for _, file := range transcriptsIn(format.subagents(path, mark)) {
+		base := filepath.Base(file)
+		subagent := strings.TrimPrefix(strings.TrimSuffix(base, ".jsonl"), "agent-")
+		if _, failed := read(base, file, subagent); failed != nil && !errors.Is(failed, fs.ErrNotExist) {
+			err = failed
+		}
+	}
+	t.Replies = interleave(t.Replies[:own], t.Replies[own:])
+	return t, err
+}
+
+func transcriptsIn(dir string) []string {
+	var paths []string
+	_ = filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
+		if err == nil && entry.Type().IsRegular() && strings.HasSuffix(path, ".jsonl") {
+			paths = append(paths, path)
+		}
+		return nil // most sessions have no such directory
+	})
+	return paths
+}
+
+// interleave puts subagents' replies among the main agent's by time, and keeps the order of those.
+func interleave(own, others []Reply) []Reply {
+	if len(others) == 0 {
+		return own
+	}
+	slices.SortStableFunc(others, func(a, b Reply) int { return a.Time.Compare(b.Time) })
+	all := make([]Reply, 0, len(own)+len(others))
+	for _, reply := range own {
+		for len(others) > 0 && others[0].Time.Before(reply.Time) {
+			all, others = append(all, others[0]), others[1:]
+		}
+		all = append(all, reply)
+	}
+	return append(all, others...)
+}
+
+func (r *reader) readFile(ctx context.Context, path string) error {
+	// Without O_NONBLOCK, opening a named pipe waits for a writer.
+	f, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	if err != nil {
+		return err
+	}
+	defer f.Close()
+	info, err := f.Stat()
+	if err != nil {
+		return err
+	}
+	if !info.Mode().IsRegular() {
+		return fmt.Errorf("the transcript %s is not a regular file", path)
+	}
+	mark := r.mark
+	if mark.Offset != 0 && (mark.Offset < 0 || mark.Offset > info.Size() || tailHash(f, mark.Offset) != mark.Tail) {
+		mark.Offset = 0
+	}
+	if mark.Offset == info.Size() {
+		return nil
+	}
+	r.begin()
+	size := info.Size() - mark.Offset
+	err = r.readLines(ctx, newLineReader(io.NewSectionReader(f, mark.Offset, size), size))
+	r.end(err == nil)
+	mark.Tail = tailHash(f, mark.Offset)
+	return err
+}
+
+func (r *reader) readLines(ctx context.Context, lines *lineReader) error {
+	markers := make([][]byte, len(r.format.markers))
+	for i, marker := range r.format.markers {
+		markers[i] = []byte(marker)
+	}
+	for {
+		line, size, err := lines.next(ctx)
+		last := errors.Is(err, io.EOF)
+		if err != nil && !last {
+			return err
+		}
+		line = value(bytes.TrimPrefix(line, []byte(byteOrderMark))).trim()
+		switch {
+		case last && (!line.is('{') || !json.Valid(line)):
+			return nil // still being written
+		case len(line) == 0:
+		case !line.is('{') || line[len(line)-1] != '}':
+			r.Damaged++
+		case !slices.ContainsFunc(markers, func(marker []byte) bool { return bytes.Contains(line, marker) }):
+		case !json.Valid(line):
+			r.Damaged++
+		default:
+			r.format.row(r, line.object())
+		}
+		r.mark.Offset += size
+		if last {
+			return nil
+		}
+	}
+}
+
+func tailHash(f io.ReaderAt, offset int64) uint32 {
+	tail := make([]byte, min(offset, 2048))
+	n, _ := f.ReadAt(tail, offset-int64(len(tail))) // a short read gives another hash, as it should
+	return shortHash(string(tail[:n]))
+}
+
+func shortHash(s string) uint32 {
+	hash := fnv.New32a()
+	hash.Write([]byte(s))
+	return hash.Sum32()
+}
