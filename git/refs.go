@@ -1,0 +1,198 @@
+package git
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"hash/fnv"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+)
+
+// ErrUnknownRevision means that a name does not lead to a commit.
+var ErrUnknownRevision = errors.New("unknown revision")
+
+// Ref is a named object.
+type Ref struct {
+	Name string
+	ID   ID
+}
+
+// Refs lists the refs that have, or lie under, one of the given names.
+func (r *Repository) Refs(ctx context.Context, names ...string) ([]Ref, error) {
+	out, err := r.output(ctx, call{args: append([]string{"for-each-ref", "--format=%(objectname) %(refname)", "--"}, names...)})
+	var refs []Ref
+	for _, line := range fields(out, "\n") {
+		id, name, _ := strings.Cut(line, " ")
+		refs = append(refs, Ref{Name: name, ID: ID(id)})
+	}
+	return refs, err
+}
+
+// Resolve returns the commit that a revision, as a person would type it, names.
+func (r *Repository) Resolve(ctx context.Context, revision string) (ID, error) {
+	out, err := r.output(ctx, call{args: []string{"rev-parse", "--verify", "--quiet", "--end-of-options", revision + "^{commit}"}})
+	if id := ID(strings.TrimSpace(out)); err == nil && id.Valid() {
+		return id, nil
+	}
+	if err == nil || exitedWith(err, 1) {
+		err = fmt.Errorf("%w %q", ErrUnknownRevision, revision)
+	}
+	return "", err
+}
+
+// ReadRef returns what a full ref name points at, or "" when there is no such ref.
+// It starts git only when the ref is not in a plain file.
+func (r *Repository) ReadRef(ctx context.Context, name string) (ID, error) {
+	if !r.usesReftable() && filepath.IsLocal(name) {
+		loose := ID(readLine(filepath.Join(r.CommonDir, filepath.FromSlash(name))))
+		if loose.Valid() {
+			return loose, nil
+		}
+		if loose == "" {
+			return r.packedRef(name)
+		}
+	}
+	return r.resolveIfAny(ctx, name)
+}
+
+func (r *Repository) resolveIfAny(ctx context.Context, name string) (ID, error) {
+	id, err := r.Resolve(ctx, name)
+	if errors.Is(err, ErrUnknownRevision) {
+		return "", nil
+	}
+	return id, err
+}
+
+func (r *Repository) packedRef(name string) (ID, error) {
+	f, err := os.Open(filepath.Join(r.CommonDir, "packed-refs"))
+	if errors.Is(err, fs.ErrNotExist) {
+		return "", nil
+	} else if err != nil {
+		return "", err
+	}
+	defer f.Close()
+	lines := bufio.NewScanner(f)
+	for lines.Scan() {
+		line := lines.Bytes()
+		if at := len(line) - len(name); at > 0 && line[at-1] == ' ' && string(line[at:]) == name {
+			return ID(line[:at-1]), nil
+		}
+	}
+	return "", lines.Err()
+}
+
+// Head returns the checked-out commit, or "" before the first one.
+func (w *Worktree) Head(ctx context.Context) (ID, error) {
+	head := readLine(filepath.Join(w.GitDir, "HEAD"))
+	if target, ok := strings.CutPrefix(head, "ref: "); ok && !w.usesReftable() {
+		return w.ReadRef(ctx, target)
+	}
+	if ID(head).Valid() {
+		return ID(head), nil
+	}
+	return w.resolveIfAny(ctx, "HEAD")
+}
+
+// Heads names the HEAD of every worktree, as git accepts it from any of them.
+func (r *Repository) Heads() []string {
+	heads := []string{"main-worktree/HEAD"}
+	linked, _ := os.ReadDir(filepath.Join(r.CommonDir, "worktrees"))
+	for _, dir := range linked {
+		heads = append(heads, "worktrees/"+dir.Name()+"/HEAD")
+	}
+	return heads
+}
+
+// Tips returns the commits that local branches and the worktrees' HEADs point at.
+func (r *Repository) Tips(ctx context.Context) ([]ID, error) {
+	out, err := r.output(ctx, call{
+		args:  []string{"rev-list", "--no-walk=unsorted", "--ignore-missing", "--branches", "--stdin"},
+		stdin: joined(r.Heads(), "\n"),
+	})
+	return ids(out), err
+}
+
+// TipsStamp returns a value that changes whenever Tips may have. It starts no process.
+func (r *Repository) TipsStamp() uint64 {
+	stamp := fnv.New64a()
+	addFile := func(path string) { fmt.Fprintln(stamp, path, readLine(filepath.Join(r.CommonDir, path))) }
+	for _, head := range r.Heads() {
+		dir := filepath.Dir(strings.TrimPrefix(head, "main-worktree/"))
+		addFile(filepath.Join(dir, "HEAD"))
+		addFile(filepath.Join(dir, "reftable", "tables.list"))
+	}
+	_ = fs.WalkDir(os.DirFS(r.CommonDir), "refs/heads", func(path string, entry fs.DirEntry, err error) error {
+		if err == nil && !entry.IsDir() {
+			addFile(path)
+		}
+		return nil
+	})
+	if info, err := os.Stat(filepath.Join(r.CommonDir, "packed-refs")); err == nil {
+		fmt.Fprintln(stamp, info.Size(), info.ModTime().UnixNano())
+	}
+	return stamp.Sum64()
+}
+
+// RefUpdate moves a ref, provided that it still points at Old. An empty Old creates the ref,
+// and an empty New deletes it. A symbolic ref is itself replaced, not followed.
+type RefUpdate struct {
+	Name     string
+	Old, New ID
+}
+
+// UpdateRefs makes all of the updates or none.
+func (r *Repository) UpdateRefs(ctx context.Context, updates ...RefUpdate) error {
+	var lines []string
+	for _, u := range updates {
+		switch {
+		case u.New == "":
+			lines = append(lines, "delete "+u.Name, string(u.Old))
+		case u.Old == "":
+			lines = append(lines, "create "+u.Name, string(u.New))
+		default:
+			lines = append(lines, "update "+u.Name, string(u.New), string(u.Old))
+		}
+	}
+	_, err := r.output(ctx, call{args: []string{"update-ref", "--no-deref", "-z", "--stdin"}, stdin: joined(lines, "\x00")})
+	return err
+}
+
+// SymbolicRef returns the ref that name stands for, or "" when name is not symbolic.
+func (r *Repository) SymbolicRef(ctx context.Context, name string) string {
+	return r.symbolicRef(ctx, r.CommonDir, name)
+}
+
+// SetSymbolicRef makes name stand for target.
+func (r *Repository) SetSymbolicRef(ctx context.Context, name, target string) error {
+	_, err := r.output(ctx, call{args: []string{"symbolic-ref", "--", name, target}})
+	return err
+}
+
+// BreakRefLock removes the lock that a killed git left on a ref. Use it only on a ref that nobody
+// else writes. It first gives a live holder, such as git pack-refs, a second to finish.
+func (r *Repository) BreakRefLock(ctx context.Context, name string) {
+	lock := filepath.Join(r.CommonDir, filepath.FromSlash(name)+".lock")
+	for start := time.Now(); ctx.Err() == nil; time.Sleep(10 * time.Millisecond) {
+		info, err := os.Lstat(lock)
+		if err != nil {
+			return
+		}
+		if max(time.Since(info.ModTime()), time.Since(start)) > time.Second {
+			_ = os.Remove(lock)
+			return
+		}
+	}
+}
+
+func ids(out string) []ID {
+	var list []ID
+	for _, line := range fields(out, "\n") {
+		list = append(list, ID(line))
+	}
+	return list
+}

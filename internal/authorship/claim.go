@@ -1,0 +1,266 @@
+package authorship
+
+import "slices"
+
+// Claim says that one author wrote some lines of one version of a file.
+type Claim struct {
+	Text  *Text
+	Lines Ranges
+
+	// Elsewhere is set for a claim on another path. Its lines count only if they moved, so
+	// Remaining holds what that path still has.
+	Elsewhere bool
+	Remaining Signature
+
+	Borrowed Signature // others' lines that the author had cut out of somewhere
+}
+
+// Match is a line of a committed file that a claim explains. Both numbers count from 1.
+type Match struct {
+	Line, ClaimLine int
+	Telling         bool // unlikely to have been typed twice
+	Lone            bool // a common line whose paragraph is gone; it needs a neighbour to vouch for it
+}
+
+// Target is a file as committed.
+type Target struct {
+	text  *Text
+	added []bool
+	spent []bool // added, but the parent held it in another layout or place
+}
+
+// NewTarget describes a file by its two versions and by the lines that git says were added and removed.
+func NewTarget(parent, committed *Text, added, removed Ranges) *Target {
+	t := &Target{text: committed, added: added.mask(committed.Len()), spent: make([]bool, committed.Len())}
+	if len(removed) == 0 {
+		return t
+	}
+	gone := removed.mask(parent.Len())
+	for j, from := range align(parent, committed).origins {
+		t.spent[j] = t.added[j] && from.found && !from.doubtful && slices.Contains(gone[from.first:from.last+1], true)
+	}
+	return t
+}
+
+// SpendMoved discounts what the commit moved here from another file, given the lines removed there.
+func (t *Target) SpendMoved(removed Signature) {
+	for j, moved := range t.text.runsIn(removed, t.added) {
+		t.spent[j] = t.spent[j] || moved
+	}
+}
+
+// runsIn marks, among the given lines, each substantial run whose distinctive lines are all in s.
+func (t *Text) runsIn(s Signature, among []bool) []bool {
+	marks := make([]bool, t.Len())
+	fits := func(i int) bool { return among[i] && (!t.distinctive(i) || s.has(hashKey(t.keys[i]))) }
+	for first := 0; first < len(marks) && len(s) > 0; first++ {
+		if !fits(first) || !opens(t.keys[first]) {
+			continue
+		}
+		last := first
+		for last+1 < len(marks) && fits(last+1) {
+			last++
+		}
+		if t.substantial(first, last) && t.mostOfParagraph(first, last, among) {
+			for i := first; i <= last; i++ {
+				marks[i] = true
+			}
+		}
+		first = last
+	}
+	return marks
+}
+
+// mostOfParagraph tells a moved block from one old statement inside new code.
+func (t *Text) mostOfParagraph(first, last int, among []bool) bool {
+	start, end := t.paragraph(first, among)
+	return last-first >= 2 || 2*(last-first+1) > end-start+1
+}
+
+// paragraph returns the run of marked lines around line i that no blank line interrupts.
+func (t *Text) paragraph(i int, among []bool) (first, last int) {
+	for first = i; first > 0 && among[first-1] && t.keys[first-1] != ""; {
+		first--
+	}
+	for last = i; last+1 < t.Len() && among[last+1] && t.keys[last+1] != ""; {
+		last++
+	}
+	return first, last
+}
+
+// Open returns the added lines that a claim may explain.
+func (t *Target) Open() Ranges {
+	open := slices.Clone(t.added)
+	for j, spent := range t.spent {
+		open[j] = open[j] && !spent
+	}
+	return rangesOfMask(open)
+}
+
+// Text returns the committed version.
+func (t *Target) Text() *Text { return t.text }
+
+// Explain returns the added lines that a claim accounts for.
+func (t *Target) Explain(c Claim) []Match {
+	claimed := c.Lines.mask(c.Text.Len())
+	for i, borrowed := range c.Text.runsIn(c.Borrowed, claimed) {
+		claimed[i] = claimed[i] && !borrowed
+	}
+	al := align(c.Text, t.text)
+	al.keepTogether(claimed)
+	var moved []bool
+	if c.Elsewhere {
+		moved = al.borrowed()
+	}
+	from := make([]int, t.text.Len()) // the claim's line, counted from 1
+	for j, o := range al.origins {
+		if o.found && !o.doubtful && (moved == nil || moved[j]) && !slices.Contains(claimed[o.first:o.last+1], false) {
+			from[j] = o.first + 1
+		}
+	}
+	if c.Elsewhere && !t.mostlyGone(from, c) {
+		return nil
+	}
+	t.slideIntoAdded(from)
+	lone := al.loneLines(claimed)
+	var matches []Match
+	for j, line := range from {
+		if line > 0 && t.added[j] && !t.spent[j] {
+			matches = append(matches, Match{Line: j + 1, ClaimLine: line, Telling: t.text.telling(j), Lone: lone[line-1]})
+		}
+	}
+	return matches
+}
+
+// mostlyGone tells a move from a copy, or from two files that share their boilerplate.
+func (t *Target) mostlyGone(from []int, c Claim) bool {
+	gone := 0
+	for _, line := range from {
+		if line > 0 && c.Text.distinctive(line-1) {
+			if c.Remaining.has(hashKey(c.Text.keys[line-1])) {
+				gone--
+			} else {
+				gone++
+			}
+		}
+	}
+	return gone > 0
+}
+
+// keepTogether settles an ambiguity. When lines were inserted just above a claimed run and begin
+// like it, with a blank line say, the run's start belongs with the run.
+func (al *alignment) keepTogether(claimed []bool) {
+	previous := -1
+	for j, o := range al.origins {
+		if !o.found {
+			continue
+		}
+		if previous >= 0 && j > previous+1 && o.first > 0 && claimed[o.first] && al.origins[previous].last == o.first-1 {
+			size := 0
+			for size < o.first && claimed[o.first-size-1] && size <= previous && j-size-1 > previous &&
+				al.origins[previous-size] == (origin{first: o.first - size - 1, last: o.first - size - 1, found: true}) &&
+				al.a.lines[o.first-size-1] == al.b.lines[j-size-1] {
+				size++
+			}
+			if size == o.first || !claimed[o.first-size-1] {
+				for k := range size {
+					al.origins[j-k-1], al.origins[previous-k] = al.origins[previous-k], origin{}
+				}
+			}
+		}
+		previous = j
+	}
+}
+
+// slideIntoAdded settles another. Where an insertion begins as the text after it does, git may
+// place it a few lines from where the claim does, and git's place is the one that readers see.
+func (t *Target) slideIntoAdded(from []int) {
+	keys := t.text.keys
+	for first := 0; first < len(from); first++ {
+		if !t.added[first] {
+			continue
+		}
+		size := 1
+		for first+size < len(from) && t.added[first+size] {
+			size++
+		}
+		for i := first - 1; i >= 0 && i >= first-size && !t.added[i] && keys[i] == keys[i+size] && from[i] > 0 && from[i+size] == 0; i-- {
+			from[i], from[i+size] = 0, from[i]
+		}
+		for i := first + size; i < len(from) && i < first+2*size && !t.added[i] && keys[i] == keys[i-size] && from[i] > 0 && from[i-size] == 0; i++ {
+			from[i], from[i-size] = 0, from[i]
+		}
+		first += size
+	}
+}
+
+// loneLines marks the common claimed lines of a whose paragraph was replaced. They match any
+// other code of the same shape, so alone they prove nothing.
+func (al *alignment) loneLines(claimed []bool) []bool {
+	lone := make([]bool, len(claimed))
+	for i := 0; i < len(claimed); i++ {
+		if !claimed[i] || al.a.keys[i] == "" {
+			continue
+		}
+		first, last := al.a.paragraph(i, claimed)
+		kept, lost, common := 0, 0, 0
+		for k := first; k <= last; k++ {
+			switch distinctive := al.a.distinctive(k); {
+			case distinctive && al.taken[k]:
+				kept++
+			case distinctive:
+				lost++
+			case al.taken[k]:
+				common++
+			}
+		}
+		for k := first; k <= last; k++ {
+			lone[k] = kept == 0 && (lost > 1 || lost == 1 && common < 2) || kept+lost+common == 0
+		}
+		i = last
+	}
+	for i, key := range al.a.keys {
+		if claimed[i] && key == "" {
+			lone[i] = al.blankIsLone(i, claimed, lone)
+		}
+	}
+	return lone
+}
+
+// blankIsLone reports whether a blank line was written with paragraphs, and all of them are gone.
+func (al *alignment) blankIsLone(i int, claimed, lone []bool) bool {
+	written := false
+	for _, step := range [...]int{-1, 1} {
+		k := i + step
+		for k >= 0 && k < len(claimed) && claimed[k] && al.a.keys[k] == "" && max(k-i, i-k) < nearby {
+			k += step
+		}
+		if k >= 0 && k < len(claimed) && claimed[k] && al.a.keys[k] != "" {
+			if !lone[k] {
+				return false
+			}
+			written = true
+		}
+	}
+	return written
+}
+
+// Vouched reports whether a lone line sits in a paragraph, or for a blank line beside one, whose
+// nearest distinctive line is owned.
+func (t *Target) Vouched(line int, owned func(line int) bool) bool {
+	blank := t.text.keys[line-1] == ""
+	for _, step := range [...]int{-1, 1} {
+		for j := line - 1 + step; j >= 0 && j < t.text.Len() && t.added[j] && (blank || t.text.keys[j] != ""); j += step {
+			if t.text.distinctive(j) {
+				if owned(j + 1) {
+					return true
+				}
+				break
+			}
+		}
+		if !blank && !opens(t.text.keys[line-1]) {
+			break // a closing line belongs to what is above it
+		}
+	}
+	return false
+}

@@ -1,0 +1,78 @@
+package authorship
+
+import (
+	"hash/crc32"
+	"slices"
+)
+
+// Signature stands for a set of distinctive lines, whatever their layout. It says cheaply which
+// texts are worth aligning.
+type Signature []uint32
+
+func hashKey(key string) uint32 { return crc32.ChecksumIEEE([]byte(key)) }
+
+// SignatureOf returns the signature of loose lines.
+func SignatureOf(lines []string) Signature {
+	var s Signature
+	for _, line := range lines {
+		if key := keyOf(line); distinctive(key) {
+			s = append(s, hashKey(key))
+		}
+	}
+	return s.sorted()
+}
+
+// Signature returns the signature of some of a text's lines.
+func (t *Text) Signature(lines Ranges) Signature {
+	var s Signature
+	for i, in := range lines.mask(t.Len()) {
+		if in && t.distinctive(i) {
+			s = append(s, hashKey(t.keys[i]))
+		}
+	}
+	return s.sorted()
+}
+
+// All returns the range of all lines.
+func (t *Text) All() Ranges { return Ranges{{1, t.Len()}} }
+
+func (s Signature) sorted() Signature {
+	slices.Sort(s)
+	return slices.Compact(s)
+}
+
+func (s Signature) has(hash uint32) bool {
+	_, found := slices.BinarySearch(s, hash)
+	return found
+}
+
+// Overlaps reports whether the two have a line in common.
+func (s Signature) Overlaps(other Signature) bool {
+	if len(s) > len(other) {
+		s, other = other, s
+	}
+	return slices.ContainsFunc(s, other.has)
+}
+
+// Without returns the lines of s that other lacks.
+func (s Signature) Without(other Signature) Signature {
+	return slices.DeleteFunc(slices.Clone(s), other.has)
+}
+
+// With returns the lines of both.
+func (s Signature) With(other Signature) Signature { return slices.Concat(s, other).sorted() }
+
+// Removed returns the distinctive lines that after has fewer of than before.
+func Removed(before, after *Text) Signature {
+	counts := make(map[string]int, after.Len())
+	for _, key := range after.keys {
+		counts[key]++
+	}
+	var s Signature
+	for _, key := range before.keys {
+		if counts[key]--; counts[key] < 0 && distinctive(key) {
+			s = append(s, hashKey(key))
+		}
+	}
+	return s.sorted()
+}

@@ -1,0 +1,125 @@
+package authorship
+
+import (
+	"slices"
+	"strings"
+)
+
+// Draft is the lines that a call is believed to have written into a file. It starts with all that
+// are new and shrinks as other explanations turn up.
+type Draft struct {
+	after *Text
+	fresh []bool
+}
+
+// NewDraft finds the lines of after that before does not hold in any layout or place.
+func NewDraft(before, after *Text) *Draft {
+	d := &Draft{after: after, fresh: after.All().mask(after.Len())}
+	d.DropVersion(before)
+	return d
+}
+
+// Lines returns what is left.
+func (d *Draft) Lines() Ranges { return rangesOfMask(d.fresh) }
+
+// Empty reports whether nothing is left.
+func (d *Draft) Empty() bool { return !slices.Contains(d.fresh, true) }
+
+// DropVersion drops the lines that another version of the same file holds.
+func (d *Draft) DropVersion(version *Text) {
+	for j, from := range align(version, d.after).origins {
+		d.fresh[j] = d.fresh[j] && !from.found
+	}
+}
+
+// DropCopied drops what was copied or moved here from another file.
+func (d *Draft) DropCopied(source *Text) {
+	for j, copied := range align(source, d.after).borrowed() {
+		d.fresh[j] = d.fresh[j] && !copied
+	}
+}
+
+// borrowed marks the lines of b that came from a, another file: all that match when b holds most
+// of a, and otherwise only substantial runs.
+func (al *alignment) borrowed() []bool {
+	held, total := 0, 0
+	for i, taken := range al.taken {
+		if al.a.distinctive(i) {
+			total++
+			if taken {
+				held++
+			}
+		}
+	}
+	marks := make([]bool, al.b.Len())
+	for first := 0; first < len(marks); first++ {
+		if !al.origins[first].found {
+			continue
+		}
+		last := first
+		for last+1 < len(marks) && al.origins[last+1].found && al.origins[last+1].first-al.origins[last].last <= 1 {
+			last++
+		}
+		if 3*held > 2*total || al.b.substantial(first, last) {
+			for j := first; j <= last; j++ {
+				marks[j] = true
+			}
+		}
+		first = last
+	}
+	return marks
+}
+
+// KeepSupplied drops the lines that none of the texts an agent sent accounts for: a person who
+// saves the file, or amends the proposal, during the call.
+func (d *Draft) KeepSupplied(texts []string) {
+	whole := map[string]bool{}
+	var heads, tails, middles []string // a text may start and end inside a line
+	var flat strings.Builder
+	for _, text := range texts {
+		keys := NewText(text).keys
+		if strings.TrimSpace(text) == "" || keys == nil {
+			return // a deletion changes its line without supplying any of it
+		}
+		for _, key := range keys {
+			whole[key] = true
+			flat.WriteString(withoutSeparators(key))
+		}
+		switch open := !strings.HasSuffix(text, "\n"); {
+		case open && len(keys) == 1:
+			middles = append(middles, keys[0])
+		case open:
+			heads = append(heads, keys[len(keys)-1])
+			fallthrough
+		default:
+			tails = append(tails, keys[0])
+		}
+	}
+	budget := 1 << 28 // bytes searched
+	for j, key := range d.after.keys {
+		if !d.fresh[j] || whole[key] || key == "" {
+			continue
+		}
+		has := func(parts []string, test func(s, part string) bool) bool {
+			return slices.ContainsFunc(parts, func(part string) bool { return part != "" && test(key, part) })
+		}
+		budget -= flat.Len()
+		d.fresh[j] = budget > 0 && (has(heads, strings.HasPrefix) || has(tails, strings.HasSuffix) ||
+			has(middles, strings.Contains) || strings.Contains(flat.String(), withoutSeparators(key)))
+	}
+}
+
+func withoutSeparators(key string) string {
+	return strings.ReplaceAll(strings.ReplaceAll(key, ",", ""), ";", "")
+}
+
+// Trace returns, for each line of after, the line of before that it is a reshaping of, or 0.
+func Trace(before, after *Text) []int {
+	lines := make([]int, after.Len())
+	for j, from := range align(before, after).origins {
+		if from.found && !from.doubtful {
+			lines[j] = from.first + 1
+		}
+	}
+	return lines
+}
