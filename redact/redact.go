@@ -1,5 +1,74 @@
 // Package redact removes secrets from text.
+//
+// It knows some secrets by their form (a vendor's prefix, a private key, a random string) and the
+// others by their context (a field's name, a tool's flag, a sentence). It needs no set-up, and
+// its time is linear in the length of the text.
 package redact
 
-// Text returns s with each secret replaced by a marker.
-func Text(s string) string { return s }
+import (
+	"cmp"
+	"slices"
+	"strings"
+)
+
+// Marker stands where a secret was.
+const Marker = "[REDACTED]"
+
+// maxPasses bounds the work on contrived text in which each removal uncovers another.
+const maxPasses = 8
+
+// Text returns s with each secret replaced by [Marker]. Every other byte is kept, valid UTF-8 or
+// not. Redacting the result again changes nothing. Text is safe for concurrent use.
+func Text(s string) string {
+	for range maxPasses {
+		t := &text{s: s, lower: lowerASCII(s)}
+		t.findPrivateKeys()
+		t.findTokens()
+		t.findInURLs()
+		t.findNamed()
+		t.findInCommands()
+		t.findPhrases()
+		t.findAddresses()
+		t.findCards()
+		redacted := t.replace()
+		if redacted == s {
+			break
+		}
+		s = redacted
+	}
+	return s
+}
+
+// text is one pass over an input. Finders work independently and may report overlapping spans.
+type text struct {
+	s       string
+	lower   string // s with ASCII letters in lower case, so offsets agree
+	secrets []span
+}
+
+type span struct{ start, end int }
+
+func (t *text) remove(start, end int) {
+	if start < end {
+		t.secrets = append(t.secrets, span{start, end})
+	}
+}
+
+func (t *text) replace() string {
+	if len(t.secrets) == 0 {
+		return t.s
+	}
+	slices.SortFunc(t.secrets, func(a, b span) int { return cmp.Compare(a.start, b.start) })
+	var out strings.Builder
+	out.Grow(len(t.s))
+	done := 0
+	for i, secret := range t.secrets {
+		if i == 0 || secret.start > done {
+			out.WriteString(t.s[done:secret.start])
+			out.WriteString(Marker)
+		}
+		done = max(done, secret.end)
+	}
+	out.WriteString(t.s[done:])
+	return out.String()
+}

@@ -1,0 +1,228 @@
+package redact
+
+import (
+	"slices"
+	"strings"
+)
+
+// tool says where a command takes a secret. Long flags with a secret's name need no row.
+type tool struct {
+	names    words
+	after    words // a subcommand or flag that must come first
+	flags    words // their value is a secret, as the next word or attached
+	attached words // the same, but only attached: mysql -p prompts
+	pairs    words // their value is user:password
+	operand  int   // the word this far from the subcommand, not counting flags, is a secret
+}
+
+var tools = []tool{
+	{names: "curl", pairs: "-u -U --user --proxy-user -su -sSu"},
+	{names: "http https xh", pairs: "-a --auth"},
+	{names: "lftp smbclient rpcclient", pairs: "-u -U --user"},
+	{names: "etcdctl", pairs: "--user"},
+	{names: "ab", pairs: "-A -P"},
+	{names: "mysql mysqldump mysqladmin mysqlimport mysqlcheck mysqlsh mariadb mariadb-dump 7z 7za rar unrar", attached: "-p"},
+	{names: "docker podman buildah nerdctl skopeo helm oras oc az cf crane fly", after: "login", flags: "-p"},
+	{names: "sshpass mongo mongosh mongodump mongorestore mongoexport mongoimport cqlsh twine rabbitmqadmin", flags: "-p"},
+	{names: "redis-cli valkey-cli keydb-cli redis-benchmark", flags: "-a"},
+	{names: "redis-cli valkey-cli", after: "AUTH auth", operand: 1},
+	{names: "sqlcmd bcp osql isql zip unzip mosquitto_pub mosquitto_sub ipmitool", flags: "-P"},
+	{names: "ldapsearch ldapadd ldapmodify ldapdelete ldapwhoami ldappasswd", flags: "-w"},
+	{names: "ssh-keygen", flags: "-N -P"},
+	{names: "openssl", flags: "-k -K"},
+	{names: "openssl", after: "passwd", operand: 1},
+	{names: "useradd usermod", flags: "-p"},
+	{names: "security", after: "add-generic-password add-internet-password", flags: "-w"},
+	{names: "security", after: "unlock-keychain create-keychain import", flags: "-p -P"},
+	{names: "gh", after: "secret", flags: "-b --body"},
+	{names: "nuget dotnet", after: "push", flags: "-k"},
+	{names: "snmpwalk snmpget", flags: "-c -A -X"},
+	{names: "htpasswd", after: "-b -bc -cb -bB -Bb -Bbc -bBc -cbB", operand: 3},
+	{names: "htpasswd", after: "-nb -bn -nbB -Bbn -nBb -bnB", operand: 2},
+	{names: "rabbitmqctl", after: "add_user change_password authenticate_user", operand: 2},
+	{names: "mysqladmin", after: "password", operand: 1},
+	{names: "mc", after: "alias", operand: 5},
+	{names: "net", after: "user", operand: 2},
+	{names: "vault", after: "login unseal", operand: 1},
+	{names: "wpa_passphrase", after: "wpa_passphrase", operand: 2},
+	{names: "ngrok", after: "authtoken add-authtoken", operand: 1},
+}
+
+// stdinReaders take a secret from the echo that is piped into them.
+const stdinReaders words = "--password-stdin --with-token --passphrase-fd chpasswd --stdin"
+
+// invocation is a row of tools that the current command has matched.
+type invocation struct {
+	*tool
+	active   bool // its subcommand has been seen
+	operands int
+}
+
+// findInCommands splits at blanks and ignores quoting, so it sees commands inside strings,
+// sentences and broken shell too.
+func (t *text) findInCommands() {
+	var current []invocation
+	previous, done := 0, 0
+	for start, end := range runs(t.s, isInWord) {
+		if strings.Contains(t.s[previous:start], "\n") && at(t.s, previous-1) != '\\' || oneOf(at(t.s, previous-1), ";|&") {
+			current = current[:0]
+		}
+		previous = end
+		word := t.s[start:end]
+		if start < done || word == `\` {
+			continue
+		}
+		known := len(t.secrets)
+		for i := range current {
+			t.argument(&current[i], start, end)
+		}
+		switch {
+		case word[0] == '-':
+			t.namedFlag(start, end)
+		case word == "echo" || word == "printf":
+			t.pipedSecret(end)
+		case strings.Count(word, ":") == 4:
+			t.pgpassEntry(start, end)
+		default:
+			current = invoke(current, word[skipBack(word, len(word), isName):])
+		}
+		if len(t.secrets) > known {
+			done = t.secrets[len(t.secrets)-1].end
+		}
+	}
+}
+
+// invoke returns the rows for a program, or the current ones when it has none.
+func invoke(current []invocation, program string) []invocation {
+	program = strings.TrimSuffix(program, ".exe")
+	if len(program) < 2 || functionWords.has(program) {
+		return current
+	}
+	var rows []invocation
+	for i := range tools {
+		if row := &tools[i]; row.names.has(program) {
+			rows = append(rows, invocation{tool: row, active: row.after == "" || row.after.has(program)})
+		}
+	}
+	// In `mysql -h mongo -p…` the later name is only an argument.
+	if rows == nil || len(current) > 8 {
+		return current
+	}
+	return append(current, rows...)
+}
+
+func (t *text) argument(call *invocation, start, end int) {
+	word := t.s[start:end]
+	if !call.active {
+		call.active = call.after.has(word)
+		return
+	}
+	if word[0] != '-' {
+		if call.operands++; call.operands == call.operand && !strings.Contains(strings.TrimRight(word, "="), "=") {
+			t.flagValue(t.valueAt(start))
+		}
+		return
+	}
+	flag, i := word, skip(t.s, end, isBlank)
+	if equals := strings.IndexByte(word, '='); at(word, 1) == '-' && equals > 0 {
+		flag, i = word[:equals], start+equals+1
+	} else if len(word) > 2 && word[1] != '-' && !call.pairs.has(word) {
+		flag, i = word[:2], start+2
+	}
+	switch {
+	case call.pairs.has(flag):
+		t.pairValue(t.valueAt(i))
+	case call.attached.has(flag) && i < end, call.flags.has(flag) && (i >= end || flag != "-k"):
+		if v := t.valueAt(i); !isPortMapping(v.text) {
+			t.flagValue(v)
+		}
+	}
+}
+
+func isPortMapping(v string) bool {
+	return strings.Contains(v, ":") && strings.Trim(v, "0123456789:.") == ""
+}
+
+// flagValue removes an argument, unless the text only talks about the flag.
+func (t *text) flagValue(v value) {
+	lower := lowerASCII(v.text)
+	if isLiteral(v.text) && !isVariableName(v.text) &&
+		(v.quoted || !oneOf(v.text[0], "-|&>") && !functionWords.has(lower) && !flagTalk.has(lower)) {
+		t.removeValue(v)
+	}
+}
+
+const flagTalk words = "flag flags option options argument switch parameter prompts takes expects requires value string"
+
+// pairValue removes the password of user:password, or a key that stands in for the user.
+func (t *text) pairValue(v value) {
+	i := strings.IndexAny(v.text, ":%,")
+	switch {
+	case i >= 0 && isLiteral(v.text[i+1:]) && !isVariableName(v.text[i+1:]) && !strings.HasPrefix(v.text[i:], ":-"):
+		t.remove(v.start+i+1, v.end)
+	case i < 0 && looksGenerated(v.text):
+		t.removeValue(v)
+	case i >= 0 && looksGenerated(v.text[:i]):
+		t.remove(v.start, v.start+i)
+	}
+}
+
+// namedFlag handles --password VALUE for any command. With an equals sign it is a field.
+func (t *text) namedFlag(start, end int) {
+	flag := t.s[start:end]
+	if len(flag) < 3 || !all(flag, isName) || !isBlank(at(t.s, end)) {
+		return
+	}
+	v := t.valueAt(skip(t.s, end, isBlank))
+	n := name{span{start, end}, flag, kindOf(flag)}
+	switch {
+	case words("--creds --credentials --auth --basic-auth --src-creds --dest-creds").has(flag) && strings.Contains(v.text, ":"):
+		t.pairValue(v)
+	case n.kind == cookie:
+		t.cookies(v.start)
+	case strings.HasPrefix(flag, "-pass") && strings.HasPrefix(v.text, "pass:"):
+		t.pairValue(v)
+	case n.kind == harmless, strings.HasPrefix(v.text, "id="):
+	case n.kind == vague:
+		if isKeyMaterial(n, v.text) {
+			t.removeValue(v)
+		}
+	case looksSecret(v.text), flag != "--secret" && flag != "--credentials" && (v.quoted || !isCommon(lowerASCII(v.text)) || t.isInCommand(start)):
+		t.flagValue(v)
+	}
+}
+
+// isInCommand reports whether the words before i read as a command and not as a sentence.
+func (t *text) isInCommand(i int) bool {
+	line := strings.Fields(lineBefore(t.s, i))
+	return len(line) > 0 && isLower(line[0][0]) && !slices.ContainsFunc(line, func(word string) bool {
+		return functionWords.has(word) || commonWords.has(word) && word != "login"
+	})
+}
+
+// pipedSecret handles `echo … | sudo -S` and its like.
+func (t *text) pipedSecret(i int) {
+	s := near(t.s, i)
+	v := t.valueAt(skip(s, i, isBlank))
+	if v.text == "-n" || v.text == "-e" || strings.HasPrefix(v.text, "%s") {
+		v = t.valueAt(skip(t.s, v.next, isBlank))
+	}
+	reader, piped := strings.CutPrefix(strings.TrimSpace(lineAfter(t.s, v.next)), "|")
+	switch {
+	case !piped:
+	case strings.Contains(reader, "chpasswd"):
+		t.pairValue(v)
+	case stdinReaders.within(reader) && words("pass login").within(reader), strings.Contains(reader, "sudo -S"),
+		strings.Contains(reader, "secret create"), strings.Contains(reader, "secret set"), strings.Contains(reader, "secret put"):
+		t.flagValue(v)
+	}
+}
+
+// pgpassEntry handles host:port:database:user:password.
+func (t *text) pgpassEntry(start, end int) {
+	fields := strings.Split(strings.TrimRight(t.s[start:end], `"'`), ":")
+	if port := fields[1]; (len(port) == 4 && port[1:3] == "43" && all(port, isDigit) || port == "*" && fields[3] != "*") && !all(fields[3], isDigit) && isLiteral(fields[4]) {
+		start += strings.LastIndexByte(t.s[start:end], ':') + 1
+		t.remove(start, start+len(fields[4]))
+	}
+}

@@ -1,0 +1,324 @@
+package redact
+
+import "strings"
+
+// assigners stand between a name and its value. Longer ones come first.
+var assigners = []string{"===", "!==", "==", "!=", ":=", "=>", "?=", "||=", "||", "??", "<-", ":-", "=", ":", "："}
+
+// field handles a name that is followed by the syntax of a field, and reports whether it was.
+func (t *text) field(n name) bool {
+	s := near(t.s, n.end)
+	closed := skip(s, n.end, func(c byte) bool { return isQuote(c) || oneOf(c, `\]*`) })
+	inQuotes := some(s[n.end:closed], isQuote)
+	if inQuotes && at(s, closed) == ')' {
+		closed++
+	}
+	if t.pairedValue(n, closed) {
+		return true
+	}
+	i := skipType(s, skip(s, closed, isBlank))
+	for _, assigner := range assigners {
+		if strings.HasPrefix(s[i:], assigner) {
+			return t.assignment(n, assigner, i)
+		}
+	}
+	switch {
+	case at(s, n.end) == '>' || at(s, n.start-1) == '<' && at(s, n.end) == ' ':
+		return t.element(n)
+	case inQuotes && at(s, i) == '>':
+		return t.element(n)
+	case inQuotes && at(s, i) == ',':
+		// setenv("API_TOKEN", "…") and ["--password", "…"], but not a list of field names.
+		v := t.valueAt(skip(s, i+1, isBlank))
+		call := at(s, n.start-2) == '(' && at(s, v.next) == ')' && n.kind != vague && (n.isConstant() || n.kind == authorization)
+		if v.quoted && (call || n.isFlag() || looksSecret(v.text) && kindOf(v.text) == harmless) {
+			t.quotedValue(n, v)
+		}
+		return true
+	case at(s, n.end) == '(':
+		v := t.valueAt(n.end + 1)
+		if v.quoted && (looksSecret(v.text) || n.kind == password && words("set with").hasPartOf(n.text)) {
+			t.quotedValue(n, v)
+		}
+		return true
+	}
+	return false
+}
+
+// skipType steps over the type in `password: str = "…"` and `var password string = "…"`.
+func skipType(s string, i int) int {
+	start := skip(s, i, func(c byte) bool { return oneOf(c, ": &") })
+	end := skip(s, start, func(c byte) bool { return isLetter(c) || oneOf(c, "[]?") })
+	equals := skip(s, end, isBlank)
+	if at(s, equals) == '=' && words("str string [] text").within(lowerASCII(s[start:end])) {
+		return equals
+	}
+	return i
+}
+
+// assignment judges what follows the assigner at i.
+func (t *text) assignment(n name, assigner string, i int) bool {
+	after := i + len(assigner)
+	start := skip(near(t.s, after), after, isBlank)
+	if strings.HasPrefix(t.s[after:], "** ") {
+		start = after + len("** ")
+	}
+	v := t.valueAt(start)
+	if inner := t.valueAt(v.end); !v.quoted && inner.quoted && wrappers.has(v.text) {
+		v = inner
+	}
+	if n.text == "PASS" && assigner == ":" || assigner == ":" && at(t.s, after) == ':' {
+		return true // a test's result, or a path in C++ or Rust
+	}
+	// In `grep "password=" file` the quote closes a string and opens no value.
+	if v.quoted && !some(t.s[n.end:i], isQuote) && isQuote(t.s[start]) && at(t.s, n.start-1) == t.s[start] && !isAlnum(at(t.s, start+1)) {
+		return true
+	}
+	switch {
+	case v.quoted:
+		t.quotedValue(n, v)
+	case n.kind == authorization:
+		t.credentials(start)
+	case n.kind == cookie:
+		t.cookies(start)
+	case assigner == ":" && words("| |- > >-").has(lineAfter(t.s, start)):
+		t.blockScalar(n, start)
+	case assigner == "=" && start > after && i == n.end && !looksSecret(v.text):
+		// NAME= command
+	case assigner == "=" && start == after && i == n.end, assigner == ":-":
+		if t.isSetting(n, v) {
+			t.removeValue(v)
+		}
+	case assigner == "=" || assigner == ":" || assigner == "：" || assigner == "?=" || assigner == "=>" || assigner == ":=" && n.isConstant():
+		if start == after && assigner == ":" && !looksSecret(v.text) {
+			break // a scope or a tag, as in secret:read
+		}
+		if t.isEntry(n, v) {
+			t.removeValue(v)
+		}
+	}
+	return true
+}
+
+// wrappers turn a string literal into another type.
+const wrappers words = "[]byte( String( String::from( SecretStr( Secret( Some( Buffer.from( aws.String( ["
+
+func (t *text) quotedValue(n name, v value) {
+	switch {
+	case n.kind == authorization:
+		t.credentials(v.start)
+		return
+	case n.kind == cookie:
+		t.cookies(v.start)
+		return
+	case words("bearer basic").has(lowerASCII(wordAfter(v.text, 0))) && some(v.text, isBlank):
+		t.credentials(v.start)
+		return
+	case !isLiteral(v.text) || isVariableName(v.text) || isSentence(v.text):
+		return
+	}
+	secret := false
+	switch n.kind {
+	case vague:
+		secret = isKeyMaterial(n, v.text)
+	case token:
+		secret = looksSecret(v.text) || looksGenerated(v.text) || n.isCompound() && len(v.text) >= 4 && !isLabel(n, v.text)
+	default:
+		secret = len(v.text) >= 3 && !isLabel(n, v.text)
+	}
+	if secret {
+		t.removeValue(v)
+	}
+}
+
+// isLabel reports whether a string names or describes its field, as in "password": "Password".
+func isLabel(n name, v string) bool {
+	if n.kind == password && (v == "password" || v == "secret") {
+		return false
+	}
+	if some(v, isDigit) {
+		return false
+	}
+	return typeNames.has(lowerASCII(v)) || !some(v, isLetter) || !some(v, isLower) && !some(v, isUpper) ||
+		strings.HasSuffix(lowerASCII(strings.Join(parts(n.text), "")), strings.Join(parts(v), "")) ||
+		words("Contraseña Passwort Senha Wachtwoord Hasło Lösenord").has(v) || strings.HasPrefix(v, "X-")
+}
+
+// isKeyMaterial judges the value of a vague name. A bare "key" often holds a digest or an id.
+func isKeyMaterial(n name, v string) bool {
+	if n.text == "key" && (isUUID(v) || strings.ContainsAny(v, "/:-") && !isRandom(v)) {
+		return false
+	}
+	if strings.HasSuffix(lowerASCII(n.text), "auth") && strings.ContainsAny(v, ":/") {
+		return looksSecret(v)
+	}
+	return looksGenerated(v) || n.isConstant() && n.isCompound() && len(v) >= 8 && all(v, isAlnum) && looksSecret(v)
+}
+
+// isSetting judges NAME=value, as in a shell, a URL or a connection string.
+func (t *text) isSetting(n name, v value) bool {
+	if !isLiteral(v.text) || v.text[0] == '=' {
+		return false
+	}
+	if n.kind == vague {
+		return isKeyMaterial(n, v.text) || oneOf(at(t.s, n.start-1), "?&") && len(v.text) >= 16 && looksSecret(v.text)
+	}
+	if len(v.text) < 3 || isVariableName(v.text) {
+		return false
+	}
+	before := at(t.s, skipBack(t.s, n.start, isBlank)-1)
+	isArgument := oneOf(before, "(,") && oneOf(at(t.s, v.next), ",)") || at(t.s, v.next) == ',' && !isInLine(at(t.s, v.next+1))
+	switch {
+	case isArgument:
+		return looksSecret(v.text) && !isWeak(v.text)
+	case n.isConstant() || n.isFlag() || oneOf(at(t.s, n.start-1), "?&;"):
+		return !isCode(v.text) || !strings.ContainsAny(v.text, "([") && !(strings.Contains(v.text, ".") && kindOf(v.text) != harmless)
+	case isCode(v.text):
+		return all(v.text, isIdent) && v.text != n.text && (kindOf(v.text) == harmless || strings.Contains(n.text, ".") && !strings.HasPrefix(n.text, "self."))
+	}
+	return n.kind == password || n.isCompound() || looksSecret(v.text) || len(v.text) >= 8
+}
+
+// isEntry judges `name: value` and `name = value`, which may be configuration, code or prose.
+func (t *text) isEntry(n name, v value) bool {
+	switch {
+	case !isLiteral(v.text) || isVariableName(v.text):
+		return false
+	case n.kind == vague:
+		return isKeyMaterial(n, v.text)
+	case all(v.text, isDigit):
+		return len(v.text) >= 6 || len(v.text) >= 4 && n.kind == password || len(v.text) >= 3 && isCodeNumber(n)
+	case looksSecret(v.text) || looksGenerated(v.text):
+		return true
+	case len(v.text) < 4 || n.kind == token && !n.isCompound() || !some(v.text, isLetter) || isTechnical(lowerASCII(v.text)):
+		return false
+	}
+	// A word is a value only when it is all that the entry holds.
+	rest := strings.TrimSpace(lineAfter(t.s, v.next))
+	if rest != "" && rest[0] != '#' && rest != `"` && rest != "'" && !strings.HasPrefix(rest, `\n`) {
+		return false
+	}
+	lower := lowerASCII(v.text)
+	yaml := at(t.s, n.end) == ':'
+	if isCode(v.text) {
+		return yaml && all(v.text, isIdent) && (n.isConstant() || v.text == "password" || v.text == "secret" ||
+			isLower(v.text[0]) && n.kind == password && kindOf(v.text) == harmless)
+	}
+	if isUpper(v.text[0]) && kindOf(v.text) != harmless || typeNames.has(strings.TrimRight(lower, "?![]")) {
+		return false
+	}
+	return !isCommon(lower) || yaml && (n.isConstant() || strings.Contains(lower, "-") && n.isCompound())
+}
+
+// isCodeNumber reports whether a name is that of a short secret number.
+func isCodeNumber(n name) bool { return words("pin otp totp cvv cvc").ends(lowerASCII(n.text)) }
+
+// pairedValue handles a name that is itself a value, as in <add key="Password" value="…"/> and
+// in the two lines of a Kubernetes environment variable.
+func (t *text) pairedValue(n name, i int) bool {
+	if !words("name key parameterkey").has(strings.TrimLeft(wordBefore(t.lower, n.start), "-")) {
+		return false
+	}
+	s := near(t.lower, i)
+	i = skip(s, i, func(c byte) bool { return isSpace(c) || oneOf(c, `,"'-`) })
+	label := wordAfter(s, i)
+	if label != "value" && label != "parametervalue" {
+		return false
+	}
+	i += len(label)
+	if isQuote(at(s, i)) {
+		i++
+	}
+	v := t.valueAt(skip(s, i, func(c byte) bool { return oneOf(c, " :=") }))
+	if v.quoted {
+		t.quotedValue(n, v)
+	} else if isLiteral(v.text) && (n.kind != vague || looksGenerated(v.text)) {
+		t.removeValue(v)
+	}
+	return true
+}
+
+// element handles <password>…</password> and a property list's <key>…</key><string>…</string>.
+func (t *text) element(n name) bool {
+	if at(t.s, n.start-1) == '/' {
+		return true
+	}
+	s := near(t.s, n.end)
+	start := skip(s, n.end, func(c byte) bool { return c != '>' }) + 1
+	if start > len(s) {
+		return false
+	}
+	start = skip(s, start, isSpace)
+	closer := "</"
+	if strings.HasPrefix(s[start:], "<![CDATA[") {
+		start, closer = start+len("<![CDATA["), "]]>"
+	}
+	end := skip(t.s, start, func(c byte) bool { return c != '<' && c != '>' && isInLine(c) && c != closer[0] })
+	if body := t.s[start:end]; strings.HasPrefix(strings.TrimLeft(near(t.s, end)[end:], " \t\r\n"), closer) &&
+		isLiteral(body) && !isSentence(body) && !isLabel(n, body) && (n.kind != vague || looksGenerated(body)) {
+		t.remove(start, end)
+	}
+	return true
+}
+
+// blockScalar removes the lines of a YAML block that are indented under a name.
+func (t *text) blockScalar(n name, i int) {
+	indent := len(lineBefore(t.s, n.start))
+	for i = skip(t.s, i, isInLine); n.kind != vague; {
+		start := skip(t.s, i, isSpace)
+		i = skip(t.s, start, isInLine)
+		line := t.s[start:i]
+		if len(lineBefore(t.s, start)) <= indent || !isLiteral(line) || some(line, isBlank) {
+			return
+		}
+		t.remove(start, i)
+	}
+}
+
+const schemes words = "bearer basic token bot digest negotiate ntlm apikey api-key key oauth sso-key ssws splunk jwt"
+
+// credentials handles the value of an Authorization header, and keeps its scheme.
+func (t *text) credentials(i int) {
+	scheme := wordAfter(t.lower, i)
+	v := t.valueAt(i)
+	if end := i + len(scheme); isBlank(at(t.s, end)) && (schemes.has(scheme) || !looksSecret(v.text)) {
+		v = t.valueAt(end + 1)
+		if schemes.has(scheme) && isLiteral(v.text) && len(v.text) >= 6 && !isVariableName(v.text) && !isCode(v.text) &&
+			!isCommon(lowerASCII(v.text)) && kindOf(v.text) == harmless && !strings.Contains(strings.TrimRight(v.text, "="), "=") && at(t.s, v.next-1) != '=' {
+			t.removeValue(v)
+			return
+		}
+	}
+	if !isQuote(at(t.s, v.opened)) && looksSecret(v.text) && (len(v.text) >= 6) && !strings.HasSuffix(v.text, "realm=") {
+		t.removeValue(v)
+	}
+}
+
+const cookieAttributes words = "path domain expires max-age samesite priority theme lang locale"
+
+// cookies removes the values of a Cookie or Set-Cookie header.
+func (t *text) cookies(i int) {
+	if v := t.valueAt(i); !strings.Contains(strings.TrimRight(v.text, "="), "=") && looksGenerated(v.text) {
+		t.removeValue(v)
+		return
+	}
+	for {
+		equals := skip(near(t.s, i), i, isName)
+		if equals == i || at(t.s, equals) != '=' {
+			return
+		}
+		end := skip(near(t.s, equals), equals, isInCookie)
+		if end == equals+reach {
+			end = skip(t.s, end, isInCookie)
+			t.remove(equals+1, end)
+		} else if v := t.s[equals+1 : end]; isLiteral(v) && len(v) >= 4 && !cookieAttributes.has(t.lower[i:equals]) {
+			t.remove(equals+1, end)
+		}
+		if at(t.s, end) != ';' {
+			return
+		}
+		i = skip(t.s, end+1, isBlank)
+	}
+}
+
+func isInCookie(c byte) bool { return !isSpace(c) && !isQuote(c) && !oneOf(c, `;\`) }

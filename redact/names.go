@@ -1,0 +1,128 @@
+package redact
+
+import "strings"
+
+// kind is what a name says about the value that it labels.
+type kind int
+
+const (
+	harmless kind = iota
+	vague         // as often harmless as secret: only a machine-made value counts
+	token         // a secret that is seldom a plain word
+	password      // a secret that may be anything
+	authorization
+	cookie
+)
+
+// nameRules classify a name by its last word. The first row that matches decides.
+var nameRules = []struct {
+	kind   kind
+	last   words // the last word is one of these,
+	suffix words // or ends with one of these;
+	after  words // and, when set, the word before it is one of these
+}{
+	{kind: harmless, last: "token key secret", after: `max min num next prev previous page continuation
+		pagination cancel cancellation eos bos pad unk sep cls mask stop start end last first per design
+		public pub publishable primary foreign sort partition cache idempotency row object map hash group
+		lookup routing unique existing pull host site translation sync resume`},
+	{kind: harmless, last: "pass", after: "first second third last next one two single multi render must should to high low"},
+	{kind: password, suffix: "password passwd passphrase passcode passwort kennwort pswd pword secret",
+		last: `sshpass dbpass dbpwd dbpw pgpass storepass keypass srcstorepass deststorepass rootpw bindpw rootpass
+		adminpass userpass smtppass requirepass masterauth psk senha contrasena wachtwoord`},
+	{kind: password, last: "phrase", after: "pass seed recovery secret"},
+	{kind: password, last: "auth", after: "rediscli basic"},
+	{kind: password, last: "pass pw pwd psw"},
+	{kind: token, last: "key", after: `api secret access private priv signing encryption encrypt master license
+		licence app application client auth account shared service admin subscription consumer hmac jwt
+		session webhook deploy write role aes crypto functions preshared integration ingest activation`},
+	{kind: token, suffix: "token apikey secretkey accesskey privatekey authkey appkey accountkey licensekey masterkey",
+		last: "pat jwt bearer credential credentials creds pin otp totp cvv cvc"},
+	{kind: authorization, last: "authorization"},
+	{kind: cookie, last: "cookie cookies"},
+	{kind: vague, last: `key keys auth sig signature salt pepper session sessionid jsessionid phpsessid sid
+		secrets tokens passwords hmac appid dsn`},
+}
+
+// stems is the quick test before nameRules: every name that they match holds one of these.
+var stems = []string{
+	"pass", "pw", "ps", "secret", "token", "key", "auth", "cred", "cookie", "sig", "sess", "sid", "salt", "pepper",
+	"pat", "jwt", "bearer", "pin", "otp", "cv", "hmac", "phrase", "appid", "dsn", "kennwort", "senha", "contrasena", "wachtwoord",
+}
+
+// qualifiers may follow the word that matters, as in DB_PASSWORD_PROD.
+const qualifiers words = `prod production dev development stage staging test live local qa old new current
+	value val plain plaintext text raw str string b base hex encoded data confirm confirmation again v
+	primary secondary admin root backup default`
+
+// predicates open the names of switches and functions, as in requirePassword.
+const predicates words = "is has use uses show hide require requires allow enable disable skip no ask prompt need needs forgot include"
+
+func kindOf(name string) kind {
+	name = name[max(0, len(name)-reach):]
+	if !hasStem(lowerASCII(name)) {
+		return harmless
+	}
+	list := parts(name)
+	for len(list) > 1 && qualifiers.has(list[len(list)-1]) {
+		list = list[:len(list)-1]
+	}
+	last, previous := list[len(list)-1], ""
+	if len(list) > 1 {
+		previous = list[len(list)-2]
+	}
+	for _, rule := range nameRules {
+		if (rule.last.has(last) || rule.suffix.ends(last)) && (rule.after == "" || rule.after.has(previous)) {
+			if predicates.has(previous) {
+				return min(rule.kind, vague)
+			}
+			return rule.kind
+		}
+	}
+	return harmless
+}
+
+func hasStem(lower string) bool {
+	for i := range len(lower) {
+		for _, stem := range stems {
+			if stem[0] == lower[i] && strings.HasPrefix(lower[i:], stem) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// findNamed removes the values that a name marks as secret, in a field or in a sentence.
+func (t *text) findNamed() {
+	done := 0
+	for start, end := range runs(t.s, isName) {
+		if start < done || end-start < 2 || t.s[end-1] == '.' {
+			continue
+		}
+		if at(t.s, start-1) == '\\' && oneOf(t.s[start], "nt") {
+			start++
+		}
+		n := name{span{start, end}, t.s[start:end], kindOf(t.s[start:end])}
+		if n.kind == harmless {
+			continue
+		}
+		known := len(t.secrets)
+		if !t.field(n) {
+			t.sentence(n)
+		}
+		if len(t.secrets) > known {
+			done = t.secrets[len(t.secrets)-1].end
+		}
+	}
+}
+
+// name is a word in the text that may label a secret.
+type name struct {
+	span
+	text string
+	kind kind
+}
+
+func (n name) isConstant() bool { return !some(n.text, isLower) }
+func (n name) isFlag() bool     { return n.text[0] == '-' }
+func (n name) isCompound() bool { return len(parts(n.text)) > 1 }

@@ -1,0 +1,85 @@
+package redact_test
+
+import (
+	"math/rand/v2"
+	"strings"
+	"testing"
+
+	"gitvow/redact"
+)
+
+func TestOtherBytesAreKept(t *testing.T) {
+	for _, around := range [][2]string{
+		{"", ""}, {"\ufeff", "\r\n"}, {"\xff\xfe \x00", "\n\xc3"}, {"İẞ ", "\r\n\r\nnext"}, {"a\r", "\t# b"},
+	} {
+		got := redact.Text(around[0] + "DB_PASSWORD=mango" + around[1])
+		if want := around[0] + "DB_PASSWORD=" + redact.Marker + around[1]; got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
+
+func TestLongSecretsGoWhole(t *testing.T) {
+	for _, form := range []string{
+		"TOKEN=@ x", `{"password": "@"}`, "--token @ x", "Cookie: a=@; Path=/", "Authorization: Bearer @ x", "see @ x",
+		"https://bob:@\x00example.com/", "curl -u bob:@ x", "<secret>@</secret>", "the token is @, ok",
+	} {
+		for _, size := range []int{150, 195, 199, 200, 201, 5000} {
+			fill := func(s string) string { return strings.NewReplacer("@", s, "\x00", "@").Replace(form) }
+			secret := generate(rand.New(rand.NewPCG(3, 4)), "alnum", size)
+			if got, want := redact.Text(fill(secret)), fill(redact.Marker); got != want {
+				t.Errorf("%d bytes: got %.80q, want %q", size, got, want)
+			}
+		}
+	}
+}
+
+func FuzzText(f *testing.F) {
+	random := rand.New(rand.NewPCG(5, 6))
+	for _, lines := range samples(f, "remove_1.txt") {
+		for _, line := range lines {
+			f.Add(unlabel(expand(random, line)))
+		}
+	}
+	f.Fuzz(func(t *testing.T, input string) {
+		output := redact.Text(input)
+		if again := redact.Text(output); again != output {
+			t.Fatalf("%q became %q, then %q", input, output, again)
+		}
+		rest := input
+		for piece := range strings.SplitSeq(output, redact.Marker) {
+			var found bool
+			if _, rest, found = strings.Cut(rest, piece); !found {
+				t.Fatalf("%q became %q, which holds new text", input, output)
+			}
+		}
+	})
+}
+
+func BenchmarkCommand(b *testing.B) {
+	for b.Loop() {
+		redact.Text(`cd internal/session && go test -run TestResume ./... 2>&1 | tail -n 20`)
+	}
+}
+
+// BenchmarkLarge shows linear time: each input's MB/s is the same at both sizes.
+func BenchmarkLarge(b *testing.B) {
+	for _, unit := range []string{
+		"go test ./... && git commit -m 'Fix the token parser'\n", "a", "aB3x", " ", "password=", "password is ", `token:"`, "password ",
+		"a://b:", "a@", "a@b.co ", "4111 ", "sk-", "eyJ-", "curl -u ", "mysql -p$", "BEGIN PRIVATE KEY ", "END PRIVATE KEY\n", "cookie:a=",
+		"<secret ", "密码", "login ", "-----BEGIN CERTIFICATE-----\n", "secret: |\n ", "echo ",
+	} {
+		for _, size := range []struct {
+			name  string
+			bytes int
+		}{{"256KiB", 256 << 10}, {"4MiB", 4 << 20}} {
+			b.Run(strings.ReplaceAll(unit[:min(len(unit), 18)], "/", "")+"/"+size.name, func(b *testing.B) {
+				input := strings.Repeat(unit, size.bytes/len(unit))
+				b.SetBytes(int64(len(input)))
+				for b.Loop() {
+					redact.Text(input)
+				}
+			})
+		}
+	}
+}

@@ -1,0 +1,180 @@
+package redact
+
+import (
+	"iter"
+	"strings"
+)
+
+// reach is how far a rule may look around a candidate before it has decided to remove it.
+// That bound is what keeps the time linear.
+const reach = 200
+
+func isLower(c byte) bool  { return 'a' <= c && c <= 'z' }
+func isUpper(c byte) bool  { return 'A' <= c && c <= 'Z' }
+func isDigit(c byte) bool  { return '0' <= c && c <= '9' }
+func isLetter(c byte) bool { return isLower(c) || isUpper(c) }
+func isAlnum(c byte) bool  { return isLetter(c) || isDigit(c) }
+func isHex(c byte) bool    { return isDigit(c) || 'a' <= c && c <= 'f' || 'A' <= c && c <= 'F' }
+func isIdent(c byte) bool  { return isAlnum(c) || c == '_' }
+func isSlug(c byte) bool   { return isIdent(c) || c == '-' }
+func isName(c byte) bool   { return isSlug(c) || c == '.' }
+func isBase64(c byte) bool { return isAlnum(c) || c == '+' || c == '/' || c == '=' }
+func isBlank(c byte) bool  { return c == ' ' || c == '\t' }
+func isSpace(c byte) bool  { return c <= ' ' }
+func isInWord(c byte) bool { return c > ' ' }
+func isInLine(c byte) bool { return c != '\n' && c != '\r' }
+func isQuote(c byte) bool  { return c == '"' || c == '\'' || c == '`' }
+
+func oneOf(c byte, set string) bool { return strings.IndexByte(set, c) >= 0 }
+
+// at returns s[i]. Beyond either end of s it returns a line end.
+func at(s string, i int) byte {
+	if i < 0 || i >= len(s) {
+		return '\n'
+	}
+	return s[i]
+}
+
+// skip returns the end of the run of class that starts at i.
+func skip(s string, i int, class func(byte) bool) int {
+	for i < len(s) && class(s[i]) {
+		i++
+	}
+	return i
+}
+
+// skipBack returns the start of the run of class that ends at i, within reach.
+func skipBack(s string, i int, class func(byte) bool) int {
+	for limit := max(0, i-reach); i > limit && class(s[i-1]); {
+		i--
+	}
+	return i
+}
+
+func all(s string, class func(byte) bool) bool { return s != "" && skip(s, 0, class) == len(s) }
+
+func count(s string, class func(byte) bool) int {
+	n := 0
+	for i := range len(s) {
+		if class(s[i]) {
+			n++
+		}
+	}
+	return n
+}
+
+func some(s string, class func(byte) bool) bool { return count(s, class) > 0 }
+
+// runs yields the start and end of each longest run of class.
+func runs(s string, class func(byte) bool) iter.Seq2[int, int] {
+	return func(yield func(int, int) bool) {
+		for i := 0; i < len(s); i++ {
+			if start := i; class(s[i]) {
+				if i = skip(s, i, class); !yield(start, i) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// occurrences yields the start and end of each sub in s.
+func occurrences(s, sub string) iter.Seq2[int, int] {
+	return func(yield func(int, int) bool) {
+		for i := 0; ; {
+			n := strings.Index(s[i:], sub)
+			if i += n + len(sub); n < 0 || !yield(i-len(sub), i) {
+				return
+			}
+		}
+	}
+}
+
+// near cuts s off at the reach of a rule that starts at i.
+func near(s string, i int) string { return s[:min(len(s), i+reach)] }
+
+// lineBefore returns the text on the line of i that comes before it, within reach.
+func lineBefore(s string, i int) string { return s[skipBack(s, i, isInLine):i] }
+
+// lineAfter returns the rest of the line from i, within reach.
+func lineAfter(s string, i int) string { return s[i:skip(near(s, i), i, isInLine)] }
+
+// wordBefore returns the last name that ends before i on its line, across a little punctuation.
+func wordBefore(s string, i int) string {
+	end := skipBack(s, i, func(c byte) bool { return oneOf(c, " \t:=\"'`\\(#") })
+	return s[skipBack(s, end, isName):end]
+}
+
+// wordAfter returns the name that follows i and any blanks.
+func wordAfter(s string, i int) string {
+	s = near(s, i)
+	i = skip(s, i, isBlank)
+	return s[i:skip(s, i, isSlug)]
+}
+
+func lowerASCII(s string) string {
+	if !some(s, isUpper) {
+		return s
+	}
+	lower := []byte(s)
+	for i, c := range lower {
+		if isUpper(c) {
+			lower[i] = c | ' '
+		}
+	}
+	return string(lower)
+}
+
+// words is a set of words with white space between them. As a constant it costs nothing at start-up.
+type words string
+
+func (w words) has(word string) bool {
+	if word == "" {
+		return false
+	}
+	list := string(w)
+	for start, end := range occurrences(list, word) {
+		if isSpace(at(list, start-1)) && isSpace(at(list, end)) {
+			return !some(word, isSpace)
+		}
+	}
+	return false
+}
+
+func (w words) any(match func(s, word string) bool, s string) bool {
+	for start, end := range runs(string(w), isInWord) {
+		if match(s, string(w[start:end])) {
+			return true
+		}
+	}
+	return false
+}
+
+func (w words) starts(s string) bool { return w.any(strings.HasPrefix, s) }
+func (w words) ends(s string) bool   { return w.any(strings.HasSuffix, s) }
+func (w words) within(s string) bool { return w.any(strings.Contains, s) }
+
+// hasPartOf reports whether one of the parts of a name or phrase is in the set.
+func (w words) hasPartOf(s string) bool {
+	for _, part := range parts(s) {
+		if w.has(part) {
+			return true
+		}
+	}
+	return false
+}
+
+// parts splits a name in any case style into lower-case words, leaving out digits.
+func parts(name string) []string {
+	found := make([]string, 0, 4)
+	lower := lowerASCII(name)
+	for start, end := range runs(name, isLetter) {
+		for i := start + 1; i < end; i++ {
+			if isUpper(name[i]) && (isLower(name[i-1]) || isLower(at(name, i+1))) {
+				found, start = append(found, lower[start:i]), i
+			}
+		}
+		found = append(found, lower[start:end])
+	}
+	return found
+}

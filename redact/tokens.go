@@ -1,0 +1,117 @@
+package redact
+
+import "strings"
+
+// vendors are the tokens that announce themselves with a prefix.
+var vendors = []struct {
+	prefixes words
+	length   int    // of the rest, at least
+	extra    string // what the rest may hold besides letters, digits, _ and -
+}{
+	// Clouds and hosting
+	{"AKIA ASIA ABIA ACCA LTAI AKID", 16, ""},
+	{"AIza GOCSPX- dop_v1_ doo_v1_ dor_v1_ dapi sbp_ sb_secret_ nfp_ rnd_ HRKU- fo1_ tskey- pul- pscale_ napi_", 20, ""},
+	{"ya29. 1//0 hvs. hvb. hvr. dp.pt. dp.st. dp.ct. dp.sa. fm2_ fm1r_ ops_eyJ AGE-SECRET-KEY-", 20, "./+="},
+	// Forges, trackers and monitoring
+	{"ghp_ gho_ ghu_ ghs_ ghr_ github_pat_", 16, ""},
+	{"glpat- glptt- glrt- gldt- glcbt- gloas- glsoat- glagent- GR1348941", 16, "."},
+	{"ATATT ATCTT ATBB lin_api_ ntn_ secret_ figd_ PMAK- sntrys_ sntryu_ glsa_ glc_ NRAK- NRII- sqp_ squ_ sqa_ CCIPAT_ bkua_", 24, "=+/"},
+	// Chat and mail
+	{"xoxb- xoxp- xoxa- xoxr- xoxs- xoxc- xoxd- xoxe- xoxe. xapp-", 10, "."},
+	{"SG. key- xkeysib- re_", 30, "."},
+	{"SK", 32, ""},
+	// Payment
+	{"sk_live_ sk_test_ rk_live_ rk_test_ whsec_ sq0atp- sq0csp- rzp_live_ shpat_ shpss_ shpca_ shppa_", 10, ""},
+	// AI
+	{"sk- sk_ hf_ gsk_ r8_ xai- pplx- nvapi- lsv2_ pcsk_ tvly- fw_", 20, ""},
+	// Package registries
+	{"npm_ pypi- rubygems_ dckr_pat_ dckr_oat_ oy2 AKCp cio CLOJARS_", 24, ""},
+}
+
+// findTokens removes the secrets that their own form gives away.
+func (t *text) findTokens() {
+	for start, end := range runs(t.s, func(c byte) bool { return isName(c) || isBase64(c) || c == '~' || c == ':' }) {
+		if end-start >= shortestToken {
+			t.prefixedTokens(start, end)
+		}
+	}
+	t.findRandom()
+}
+
+const shortestToken = 14
+
+func (t *text) prefixedTokens(start, end int) {
+	s := t.s[:end]
+	for i := start; i+shortestToken <= end; i++ {
+		escaped := at(s, i-2) == '\\' || at(s, i-3) == '%'
+		if !isAlnum(s[i]) || isAlnum(at(s, i-1)) && !escaped {
+			continue
+		}
+		if stop := max(vendorToken(s, i), dottedToken(s, i)); stop > i {
+			t.remove(i, stop)
+			i = stop
+		}
+	}
+}
+
+// vendorToken returns the end of the vendor's token that starts at i, or 0.
+func vendorToken(s string, i int) int {
+	for _, vendor := range vendors {
+		list := string(vendor.prefixes)
+		for from := range occurrences(list, s[i:i+2]) {
+			prefix := list[from:skip(list, from, isInWord)]
+			if !isSpace(at(list, from-1)) || !strings.HasPrefix(s[i:], prefix) {
+				continue
+			}
+			class := func(c byte) bool { return isSlug(c) || oneOf(c, vendor.extra) }
+			body := i + len(prefix)
+			rest := s[body:skip(near(s, body), body, class)]
+			if len(rest) >= vendor.length && isTokenBody(prefix, rest) {
+				return i + len(strings.TrimRight(s[i:skip(s, body, class)], "."))
+			}
+		}
+	}
+	return 0
+}
+
+// isTokenBody tells a token from a name that starts like one, such as npm_config_registry.
+func isTokenBody(prefix, rest string) bool {
+	if strings.Contains(lowerASCII(rest), "xxxxxx") {
+		return false
+	}
+	if len(prefix) == 4 && prefix[0] == 'A' && len(rest) == 16 && !some(rest, isLower) && all(rest, isAlnum) {
+		return true
+	}
+	if len(prefix) <= 3 && all(prefix, isAlnum) {
+		return all(rest, isAlnum) && (all(rest, isHex) || isRandom(rest))
+	}
+	for start, end := range runs(rest, isAlnum) {
+		if piece := rest[start:end]; len(piece) >= 10 && (count(piece, isDigit) >= 5 || surprise(piece) > 3) {
+			return true
+		}
+	}
+	return isRandom(rest) || len(rest) >= 36 && isUUID(rest[:36])
+}
+
+// dottedToken returns the end of a token in several parts that starts at i, or 0: a JWT, a
+// Discord or Telegram bot's token, or an Azure client secret.
+func dottedToken(s string, i int) int {
+	isPart := func(c byte) bool { return isName(c) || c == '~' || c == '=' }
+	if isSlug(at(s, i-1)) && !strings.HasPrefix(s[i:], "eyJ") {
+		return 0
+	}
+	window := near(s, i)
+	first := skip(window, i, isSlug)
+	rest := min(first+1, len(window))
+	second := skip(window, rest, isSlug)
+	switch separator := at(window, first); {
+	case strings.HasPrefix(s[i:], "eyJ") && first-i >= 16 && (separator == '.' || first-i == reach || strings.HasPrefix(s[i:], "eyJhbGci")):
+	case separator == '.' && first-i >= 23 && second-rest == 6 && at(s, second) == '.' && oneOf(s[i], "MNO") && isRandom(s[i:second]):
+	case separator == ':' && first-i >= 8 && all(s[i:first], isDigit) && second-rest >= 34 && isRandom(s[rest:second]):
+		return second
+	case separator == '~' && first-i == 5 && s[first-1] == 'Q' && skip(window, i, isPart)-i >= 34:
+	default:
+		return 0
+	}
+	return i + len(strings.TrimRight(s[i:skip(s, i, isPart)], "."))
+}

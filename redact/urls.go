@@ -1,0 +1,88 @@
+package redact
+
+import "strings"
+
+// webhooks are addresses whose remainder is a secret.
+var webhooks = []string{
+	"hooks.slack.com/services/", "hooks.slack.com/workflows/", "hooks.slack.com/triggers/",
+	"discord.com/api/webhooks/", "discordapp.com/api/webhooks/",
+	"webhook.office.com/webhookb2/", "outlook.office.com/webhook/",
+	"hooks.zapier.com/hooks/catch/", "maker.ifttt.com/trigger/", "api.telegram.org/bot",
+	"open.feishu.cn/open-apis/bot/v2/hook/", "api.netlify.com/build_hooks/", "api.vercel.com/v1/integrations/deploy/",
+	"events.pagerduty.com/integration/", "hc-ping.com/",
+}
+
+func isInURL(c byte) bool { return !isSpace(c) && !isQuote(c) && !oneOf(c, `<>\`) && c < 0x80 }
+
+// findInURLs removes passwords in URLs and DSNs, and the secret part of webhook addresses.
+// Query parameters are fields.
+func (t *text) findInURLs() {
+	for _, end := range occurrences(t.s, "://") {
+		t.userInfo(end)
+	}
+	for _, webhook := range webhooks {
+		done := 0
+		for _, start := range occurrences(t.lower, webhook) {
+			if start < done {
+				continue
+			}
+			done = skip(t.s, start, func(c byte) bool { return isSlug(c) || oneOf(c, "/@:") })
+			if path := t.s[start:done]; len(path) >= 12 && some(path, isDigit) && !isPlaceholder(t.lower[start:done]) {
+				t.remove(start, done)
+			}
+		}
+	}
+	for start, end := range occurrences(t.s, "@") {
+		t.dsn(start, end)
+	}
+}
+
+// userInfo handles user:password@host. Passwords are often pasted unescaped, so the last @ counts.
+func (t *text) userInfo(start int) {
+	url, _, _ := strings.Cut(t.s[start:], "://")
+	url = url[:skip(url, 0, isInURL)]
+	user := skip(url, 0, func(c byte) bool { return !oneOf(c, ":/?#") })
+	if at(url, user) != ':' || at(url, 0) == '[' {
+		if key, _, ok := strings.Cut(url[:user], "@"); ok && looksGenerated(key) {
+			t.remove(start, start+len(key))
+		}
+		return
+	}
+	rest := url[user+1:]
+	if port := skip(rest, 0, isDigit); port > 0 && oneOf(at(rest, port), "/?,\n") {
+		return
+	}
+	first := strings.IndexByte(rest, '@')
+	if first < 0 {
+		return
+	}
+	host := skip(rest, first, func(c byte) bool { return !oneOf(c, "/?,") })
+	secret := rest[:strings.LastIndexByte(rest[:host], '@')]
+	if isLiteral(secret) && !isVariableName(secret) && secret != "x-oauth-basic" {
+		t.remove(start+user+1, start+user+1+len(secret))
+	}
+	if (secret == "" || secret == "x-oauth-basic") && looksGenerated(url[:user]) {
+		t.remove(start, start+user)
+	}
+}
+
+// dsn handles the forms without a scheme: user:password@tcp(host), user:password@host:5432/db
+// and Oracle's user/password@host.
+func (t *text) dsn(sign, host int) {
+	start := skipBack(t.s, sign, func(c byte) bool { return isInURL(c) && c != '=' })
+	login, separator := t.s[start:sign], ":"
+	if rest, ok := strings.CutPrefix(login, "jdbc:oracle:thin:"); ok {
+		login, separator = rest, "/"
+	} else if words("sqlplus expdp impdp sqlldr rman").within(lineBefore(t.lower, start)) {
+		separator = "/"
+	}
+	user, secret, _ := strings.Cut(login, separator)
+	if !all(strings.TrimLeft(user, "("), isName) || !isLiteral(secret) || strings.HasPrefix(secret, "//") || isVariableName(secret) {
+		return
+	}
+	hostEnd := skip(near(t.s, host), host, isName)
+	hasPort := at(t.s, hostEnd) == ':' && isDigit(at(t.s, hostEnd+1)) && !strings.HasPrefix(t.s[host:], "sha")
+	if separator == "/" || words("tcp( unix(").starts(t.s[host:]) || hasPort && !strings.Contains(secret, "/") {
+		t.remove(sign-len(secret), sign)
+	}
+}
