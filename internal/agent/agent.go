@@ -24,6 +24,8 @@ type adapter struct {
 	encode func(Event, Answer) Output
 
 	transcript transcriptFormat
+	setup      setupFormat
+	traits     traits
 }
 
 type eventName struct {

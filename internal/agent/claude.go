@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"path/filepath"
 	"strings"
+
+	"gitvow/settings"
 )
 
 var claude = adapter{
@@ -18,6 +20,29 @@ var claude = adapter{
 		subagents: func(path string, _ *bookmark) string {
 			return filepath.Join(strings.TrimSuffix(path, ".jsonl"), "subagents")
 		},
+	},
+	setup: setupFormat{
+		dir:       ".claude",
+		file:      "settings.json",
+		localFile: "settings.local.json",
+		userDir:   func(site Site) string { return site.Getenv("CLAUDE_CONFIG_DIR") },
+		hooks: []settings.Hook{
+			{Event: "SessionStart"},
+			{Event: "UserPromptSubmit"},
+			{Event: "PreToolUse", Matcher: "Bash|Edit|Write|MultiEdit|NotebookEdit|mcp__.*"},
+			{Event: "PostToolUse", Matcher: "Bash|Edit|Write|MultiEdit|NotebookEdit"},
+			{Event: "Stop"},
+		},
+		inspect: inspectClaude,
+	},
+	traits: traits{
+		programs:    []string{"claude"},
+		provider:    "anthropic",
+		models:      []string{"claude", "sonnet", "opus", "haiku"},
+		sessionVar:  "CLAUDE_CODE_SESSION_ID",
+		shellVar:    "CLAUDECODE",
+		addresses:   []string{"noreply@anthropic.com", "claude[bot]@users.noreply.github.com"},
+		configPaths: []string{".claude/", ".mcp.json", "CLAUDE.md", "CLAUDE.local.md"},
 	},
 }
 
@@ -125,6 +150,20 @@ func encodeClaude(_ Event, answer Answer) Output {
 	}
 	return Output{Stdout: `{"hookSpecificOutput":{"hookEventName":"PreToolUse","permissionDecision":"ask",` +
 		`"permissionDecisionReason":` + quote(answer.Reason) + "}}\n"}
+}
+
+func inspectClaude(in installation) []Problem {
+	problems := in.plainJSON()
+	// The nearest file that has the switch decides for the hooks of all three.
+	for _, scope := range [...]Scope{Local, Project, User} {
+		path, content := in.settingsOf(scope)
+		if off := content.get("disableAllHooks"); off.isTrue() {
+			return append(problems, Problem{`"disableAllHooks" turns off every hook`, "remove it from " + path})
+		} else if off != nil {
+			break
+		}
+	}
+	return problems
 }
 
 func claudeRow(r *reader, row object) {

@@ -3,6 +3,8 @@ package agent
 import (
 	"cmp"
 	"strings"
+
+	"gitvow/settings"
 )
 
 var codex = adapter{
@@ -13,6 +15,29 @@ var codex = adapter{
 		markers:   []string{`"item_completed"`, `"token_usage_record"`, `"assistant"`, `"turn_context"`, `"session_meta"`},
 		row:       codexRow,
 		perThread: true,
+	},
+	setup: setupFormat{
+		dir:     ".codex",
+		file:    "hooks.json",
+		userDir: codexHome,
+		hooks: []settings.Hook{
+			{Event: "SessionStart"},
+			{Event: "UserPromptSubmit"},
+			{Event: "PreToolUse", Matcher: "Bash|apply_patch|mcp__.*"},
+			{Event: "PostToolUse", Matcher: "Bash|apply_patch"},
+			{Event: "Stop"},
+		},
+		inspect: inspectCodex,
+	},
+	traits: traits{
+		programs:    []string{"codex"},
+		provider:    "openai",
+		models:      []string{"gpt-", "codex", "o1", "o3", "o4"},
+		sessionVar:  "CODEX_SESSION_ID",
+		shellVar:    "CODEX_THREAD_ID",
+		addresses:   []string{"noreply@openai.com", "codex@openai.com", "chatgpt-codex-connector[bot]@users.noreply.github.com"},
+		configPaths: []string{".codex/", ".agents/", "AGENTS.md", "AGENTS.override.md"},
+		hookFiles:   []string{"config.toml"},
 	},
 }
 

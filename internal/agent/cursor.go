@@ -3,7 +3,10 @@ package agent
 import (
 	"cmp"
 	"path/filepath"
+	"runtime"
 	"strings"
+
+	"gitvow/settings"
 )
 
 var cursor = adapter{
@@ -33,6 +36,44 @@ var cursor = adapter{
 		row:       cursorRow,
 		subagents: func(path string, _ *bookmark) string { return filepath.Join(filepath.Dir(path), "subagents") },
 	},
+	setup: setupFormat{
+		dir:    ".cursor",
+		file:   "hooks.json",
+		layout: settings.Flat,
+		// Commands are gated by their own events, in which a question reaches the person.
+		hooks: []settings.Hook{
+			{Event: "sessionStart"},
+			{Event: "beforeSubmitPrompt"},
+			{Event: "preToolUse", Matcher: "Write|Delete"},
+			{Event: "beforeShellExecution"},
+			{Event: "beforeMCPExecution"},
+			{Event: "afterFileEdit"},
+			{Event: "postToolUse", Matcher: "Shell|Write|Delete"},
+			{Event: "postToolUseFailure", Matcher: "Shell"},
+			{Event: "stop"},
+		},
+		command: cursorCommand,
+	},
+	traits: traits{
+		programs:    []string{"cursor", "cursor-agent"},
+		provider:    "cursor",
+		models:      []string{"composer", "cursor"},
+		sessionVar:  "CURSOR_CONVERSATION_ID",
+		shellVar:    "CURSOR_AGENT",
+		addresses:   []string{"cursoragent@cursor.com", "cursor[bot]@users.noreply.github.com"},
+		configPaths: []string{".cursor/", ".cursorrules"},
+	},
+}
+
+// cursorCommand gives a user's hooks the program's path, since the app lacks a terminal's PATH.
+func cursorCommand(arguments, _ string, scope Scope, site Site) string {
+	switch {
+	case scope != User || site.Program == "":
+		return "gitvow " + arguments
+	case runtime.GOOS != "windows" && strings.ContainsAny(site.Program, "$`\"\\"):
+		return "'" + strings.ReplaceAll(site.Program, "'", `'\''`) + "' " + arguments
+	}
+	return `"` + site.Program + `" ` + arguments
 }
 
 func decodeCursor(e *Event, p payload) error {

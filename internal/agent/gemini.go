@@ -3,6 +3,8 @@ package agent
 import (
 	"path/filepath"
 	"strings"
+
+	"gitvow/settings"
 )
 
 var gemini = adapter{
@@ -20,6 +22,29 @@ var gemini = adapter{
 		row:       geminiRow,
 		subagents: geminiSubagents,
 		rewrites:  true,
+	},
+	setup: setupFormat{
+		dir:     ".gemini",
+		file:    "settings.json",
+		userDir: geminiHome,
+		hooks: []settings.Hook{
+			{Event: "SessionStart"},
+			{Event: "BeforeAgent"},
+			{Event: "BeforeTool", Matcher: "^(run_shell_command|write_file|replace|mcp_.*)$"},
+			{Event: "AfterTool", Matcher: "^(run_shell_command|write_file|replace)$"},
+			{Event: "AfterAgent"},
+		},
+		command: geminiCommand,
+		inspect: inspectGemini,
+	},
+	traits: traits{
+		programs:    []string{"gemini"},
+		provider:    "google",
+		models:      []string{"gemini", "gemma"},
+		shellVar:    "GEMINI_CLI",
+		addresses:   []string{"gemini-cli@google.com", "gemini-cli@users.noreply.github.com", "gemini-cli[bot]@users.noreply.github.com"},
+		configPaths: []string{".gemini/", "GEMINI.md"},
+		hookFiles:   []string{"trustedFolders.json"},
 	},
 }
 

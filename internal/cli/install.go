@@ -1,9 +1,90 @@
 package cli
 
-import "errors"
+import (
+	"slices"
+	"strings"
 
-// Install is the install command.
-type Install struct{}
+	"gitvow/internal/agent"
+)
+
+// Install adds gitvow's hooks to agents' settings.
+type Install struct {
+	SettingsFlags `embed:""`
+}
+
+// Help is the long description.
+func (*Install) Help() string {
+	return `Adds gitvow's entries to an agent's settings file and changes nothing else in it. Running it again is safe. Without --agent it sets up Claude Code.
+
+Examples:
+
+    gitvow install                  # this repository; commit the file to share it
+    gitvow install --user           # all of your repositories
+    gitvow install --agent codex --agent gemini
+    gitvow install --dry-run        # show the change as a diff`
+}
 
 // Run runs the command.
-func (*Install) Run() error { return errors.ErrUnsupported }
+func (cmd *Install) Run(console *Console) error {
+	site := agent.Here()
+	names := cmd.agents(agent.Names()[:1])
+	// Every file is planned before any is written, so that one bad file changes nothing.
+	var changes []agent.Change
+	for _, name := range names {
+		change, err := agent.PlanInstall(name, cmd.scope(), site)
+		if err != nil {
+			return err
+		}
+		changes = append(changes, change)
+	}
+	for _, change := range changes {
+		if err := cmd.apply(console, site, change, adding); err != nil {
+			return err
+		}
+	}
+	if cmd.DryRun {
+		return nil
+	}
+	if cmd.Local {
+		if err := keepOutOfCommits(console, site.Worktree, changes[0].File.Path); err != nil {
+			return err
+		}
+	}
+	cmd.advise(console, site, names)
+	return nil
+}
+
+func (cmd *Install) advise(console *Console, site agent.Site, names []string) {
+	console.printf("\ngitvow will store in each repository, and not push by itself:\n" +
+		"  snapshots of the working tree, without ignored files and untracked credentials\n" +
+		"  notes on commits: the agent's lines, model, tools, token counts and last stated plan,\n" +
+		"  and the first line of a session's first message, with secrets removed\n")
+	if !cmd.User {
+		console.say("\n`gitvow install --user` also covers new worktrees and sessions started in a subdirectory.")
+	}
+	others := agent.Detect(site)
+	var said []agent.Problem
+	for _, setup := range agent.Inspect(site) {
+		if setup.State == agent.Present {
+			others = slices.DeleteFunc(others, func(name string) bool { return name == setup.Agent })
+		}
+		for _, problem := range setup.Problems {
+			if setup.Scope == cmd.scope() && slices.Contains(names, setup.Agent) && !slices.Contains(said, problem) {
+				said = append(said, problem)
+				console.say("\n%s.\n  To fix: %s.", problem.What, problem.Fix)
+			}
+		}
+	}
+	if len(cmd.Agent) == 0 && len(others) > 0 {
+		titles := make([]string, len(others))
+		for i, name := range others {
+			titles[i] = agent.Title(name)
+		}
+		scope := cmd.scope()
+		if cmd.Local {
+			scope = agent.User
+		}
+		console.say("\nAlso found %s. To set up: gitvow install%s --agent %s",
+			strings.Join(titles, ", "), scope.Flag(), strings.Join(others, " --agent "))
+	}
+}

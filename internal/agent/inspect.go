@@ -1,0 +1,144 @@
+package agent
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"gitvow/git"
+	"gitvow/settings"
+)
+
+// State says how many of our entries a settings file has.
+type State string
+
+// The states.
+const (
+	Missing    State = "missing"
+	Partial    State = "partial"
+	Present    State = "present"
+	Unreadable State = "unreadable"
+)
+
+// Setup is what one settings file means for gitvow.
+type Setup struct {
+	Agent    string    `json:"agent"`
+	Scope    Scope     `json:"scope"`
+	Path     string    `json:"path"`
+	State    State     `json:"state"`
+	Problems []Problem `json:"problems"` // none when it is Missing
+}
+
+// Problem is a reason why hooks do not run.
+type Problem struct {
+	What string `json:"what"`
+	Fix  string `json:"fix"` // the command or step, in the imperative
+}
+
+// Works reports whether the agent will run all of our entries in this file.
+func (s Setup) Works() bool { return s.State == Present && len(s.Problems) == 0 }
+
+// installation is a settings file that has entries of ours.
+type installation struct {
+	*adapter
+	site    Site
+	scope   Scope
+	path    string
+	data    []byte
+	entries []settings.Entry
+}
+
+// Inspect looks at every agent's settings in every scope that the site has. It starts no process.
+func Inspect(site Site) []Setup {
+	setups := []Setup{}
+	for _, a := range adapters {
+		for _, scope := range [...]Scope{Project, Local, User} {
+			file, err := a.settingsFile(scope, site)
+			// In a repository at the home directory, the project's file is the user's.
+			if user, _ := a.settingsFile(User, site); err == nil && (scope == User || git.RealPath(file.Path) != git.RealPath(user.Path)) {
+				setups = append(setups, a.inspect(file, scope, site))
+			}
+		}
+	}
+	return setups
+}
+
+func (a *adapter) inspect(file settings.File, scope Scope, site Site) Setup {
+	setup := Setup{Agent: a.name, Scope: scope, Path: file.Path, State: Missing, Problems: []Problem{}}
+	in := installation{adapter: a, site: site, scope: scope, path: file.Path}
+	var err error
+	if in.data, err = file.Read(); err == nil {
+		in.entries, err = settings.Find(in.data)
+	}
+	if err != nil {
+		setup.State = Unreadable
+		setup.Problems = append(setup.Problems, Problem{"the settings cannot be read: " + err.Error(), "repair " + file.Path})
+	}
+	if len(in.entries) == 0 {
+		return setup
+	}
+	setup.State = Present
+	var missing []string
+	for _, hook := range a.setup.hooks {
+		if !slices.ContainsFunc(in.entries, func(e settings.Entry) bool { return e.Event == hook.Event }) {
+			missing = append(missing, hook.Event)
+		}
+	}
+	if len(missing) > 0 {
+		setup.State = Partial
+		setup.Problems = append(setup.Problems, Problem{"there is no hook for " + strings.Join(missing, ", "), "run " + in.command("install")})
+	}
+	setup.Problems = append(setup.Problems, in.programProblems()...)
+	if a.setup.inspect != nil {
+		setup.Problems = append(setup.Problems, a.setup.inspect(in)...)
+	}
+	return setup
+}
+
+// command spells install or uninstall for this file.
+func (in installation) command(verb string) string {
+	return fmt.Sprintf("`gitvow %s%s --agent %s`", verb, in.scope.Flag(), in.name)
+}
+
+func (in installation) programProblems() []Problem {
+	for _, entry := range in.entries {
+		if entry.Program == "gitvow" && !in.site.OnPath {
+			fix := "put the gitvow binary in a directory on PATH"
+			if dir := filepath.Dir(in.site.Program); in.site.Program != "" && !strings.Contains(dir, "go-build") { // not from go run
+				fix = "add " + dir + " to PATH"
+			}
+			return []Problem{{"gitvow is not on PATH, so the agent cannot run the hooks", fix}}
+		}
+		if _, err := os.Stat(entry.Program); err != nil && filepath.IsAbs(entry.Program) {
+			return []Problem{{entry.Program + " does not exist", "run " + in.command("uninstall") + ", then " + in.command("install")}}
+		}
+	}
+	return nil
+}
+
+// plainJSON is for clients that ignore a file with comments.
+func (in installation) plainJSON() []Problem {
+	if json.Valid(bytes.TrimPrefix(in.data, []byte(byteOrderMark))) {
+		return nil
+	}
+	return []Problem{{in.title + " ignores a settings file that has comments", "remove them from " + in.path}}
+}
+
+// settingsOf returns this agent's file of a scope, and its content if that can be read.
+func (in installation) settingsOf(scope Scope) (string, object) {
+	file, err := in.settingsFile(scope, in.site)
+	if err != nil {
+		return "", nil
+	}
+	return file.Path, readObject(file)
+}
+
+func readObject(file settings.File) object {
+	data, _ := file.Read()
+	data, _ = settings.JSON(data)
+	return value(data).trim().object()
+}

@@ -1,0 +1,134 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/aymanbagabas/go-udiff"
+
+	"gitvow/git"
+	"gitvow/internal/agent"
+	"gitvow/internal/atomicfile"
+	"gitvow/internal/printable"
+)
+
+// SettingsFlags choose the settings files that install and uninstall edit.
+type SettingsFlags struct {
+	Agent  []string `placeholder:"NAME" help:"The agent: claude, codex, gemini or cursor. Repeatable."`
+	User   bool     `xor:"scope" help:"Use your own settings, which apply to every repository."`
+	Local  bool     `xor:"scope" help:"Use this checkout's uncommitted settings (Claude Code only)."`
+	DryRun bool     `help:"Show what would change, and change nothing."`
+}
+
+func (f *SettingsFlags) scope() agent.Scope {
+	switch {
+	case f.User:
+		return agent.User
+	case f.Local:
+		return agent.Local
+	}
+	return agent.Project
+}
+
+// agents returns the named agents, each once, or else the default ones.
+func (f *SettingsFlags) agents(byDefault []string) []string {
+	if len(f.Agent) == 0 {
+		return byDefault
+	}
+	return slices.Compact(slices.Sorted(slices.Values(f.Agent)))
+}
+
+type editWords struct{ done, planned, preposition string }
+
+var (
+	adding   = editWords{"Added", "Would add", "to"}
+	removing = editWords{"Removed", "Would remove", "from"}
+)
+
+// apply makes a change and says so, or with --dry-run shows it.
+func (f *SettingsFlags) apply(console *Console, site agent.Site, change agent.Change, words editWords) error {
+	path, verb := printable.Line(shortPath(site, change.File.Path)), words.planned
+	if !f.DryRun {
+		if err := change.Apply(); err != nil {
+			return err
+		}
+		verb = words.done
+	}
+	if change.Hooks == 0 {
+		console.printf("The hooks for %s are already in %s.\n", agent.Title(change.Agent), path)
+		return nil
+	}
+	var file string
+	if change.After == nil {
+		file = ", which holds nothing else"
+	}
+	console.printf("%s %s for %s %s %s%s.\n", verb, count(change.Hooks, "hook"), agent.Title(change.Agent), words.preposition, path, file)
+	if f.DryRun {
+		console.printf("%s", printable.Text(udiff.Unified(path, path, string(change.Before), string(change.After))))
+	}
+	return nil
+}
+
+// shortPath writes a path from the repository's root where it can.
+func shortPath(site agent.Site, path string) string {
+	if site.Worktree != nil {
+		if rel, ok := site.Worktree.Relative(path); ok {
+			return rel
+		}
+	}
+	return path
+}
+
+// keepOutOfCommits lists a file in the repository's private ignore file.
+func keepOutOfCommits(console *Console, tree *git.Worktree, path string) error {
+	rel, _ := tree.Relative(path)
+	err := editExclude(tree, func(patterns string) string {
+		if slices.Contains(strings.Fields(patterns), "/"+rel) {
+			return patterns
+		}
+		return excludeLines(rel) + patterns
+	})
+	if err != nil {
+		return fmt.Errorf("take care not to commit %s: %w", rel, err)
+	}
+	console.printf("%s is listed in .git/info/exclude, so git ignores it unless it is already tracked.\n", rel)
+	return nil
+}
+
+// stopExcluding undoes keepOutOfCommits, unless other worktrees may rely on it.
+func stopExcluding(tree *git.Worktree, path string) error {
+	if linked, _ := os.ReadDir(filepath.Join(tree.CommonDir, "worktrees")); len(linked) > 0 {
+		return nil
+	}
+	rel, _ := tree.Relative(path)
+	return editExclude(tree, func(patterns string) string { return strings.Replace(patterns, excludeLines(rel), "", 1) })
+}
+
+func excludeLines(rel string) string { return "# gitvow install --local\n/" + rel + "\n" }
+
+func editExclude(tree *git.Worktree, edit func(string) string) error {
+	path := git.RealPath(filepath.Join(tree.CommonDir, "info", "exclude"))
+	data, err := os.ReadFile(path)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	patterns, _ := strings.CutPrefix(string(data), "\ufeff")
+	bom := string(data[:len(data)-len(patterns)])
+	edited := edit(patterns)
+	if edited == patterns {
+		return nil
+	}
+	mode := fs.FileMode(0o644)
+	if info, err := os.Stat(path); err == nil {
+		mode = info.Mode().Perm()
+	}
+	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+		return err
+	}
+	return atomicfile.Write(path, []byte(bom+edited), mode)
+}
