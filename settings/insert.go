@@ -119,6 +119,7 @@ func (d *document) insert(container *hujson.Value, key string, value node, m mar
 		m = markKept
 		if lineEnd < 0 && s.newline != "" {
 			m, after = markClosed, s.newline+outer
+			head, at = d.text[:end], end
 		}
 		if d.blank {
 			m = markBlank

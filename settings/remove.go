@@ -75,7 +75,9 @@ func (d *document) cut(container *hujson.Value, i int) []byte {
 	m := markOf(c)
 	if len(items) == 1 && (m == markClosed || m == markBlank) {
 		end := len(tail) - len(d.text[container.EndOffset-1:])
-		tail = withoutLineBreak(tail[:end]) + tail[end:]
+		if closing := withoutLineBreak(tail[:end]); !endsInLineComment(closing) {
+			tail = closing + tail[end:]
+		}
 	}
 	lead := withoutLineBreak(string(c.first().BeforeExtra))
 	if next := strings.TrimLeft(tail, " \t\r"); endsInLineComment(lead) && !strings.HasPrefix(next, "\n") {

@@ -107,7 +107,7 @@ func geminiToolName(name, display string) string {
 func geminiResult(call *Call, input, response object) {
 	failed := !response.get("error").isNull()
 	if call.Kind == Shell {
-		call.Outcome, call.Background = geminiShellOutcome(response.get("llmContent").blockText(), response.text("returnDisplay"))
+		call.Outcome, call.Background = geminiShellOutcome(response.get("llmContent").blockText(), geminiShown(response.get("returnDisplay")))
 		call.Background = call.Background || input.get("is_background").isTrue()
 		if call.Background || failed && call.Outcome == Succeeded {
 			call.Outcome = Unknown
@@ -128,34 +128,51 @@ func geminiResult(call *Call, input, response object) {
 	}
 }
 
-// geminiShellOutcome reads the lines that the client puts after a command's output; success has none.
-// display is the output alone, where the client gives it as text, and shows where those lines start.
-func geminiShellOutcome(text, display string) (outcome Outcome, background bool) {
-	text = strings.TrimSpace(strings.TrimSuffix(strings.TrimPrefix(strings.TrimSpace(text), "<untrusted_context>"), "</untrusted_context>"))
+// geminiShellOutcome reads the lines that the client puts after a command's output; success has no
+// exit code there. The output can imitate them, so it is first cut off by what the person was shown.
+func geminiShellOutcome(text, shown string) (outcome Outcome, background bool) {
+	text = strings.TrimPrefix(strings.TrimSpace(text), "<untrusted_context>")
+	text = strings.TrimSpace(strings.TrimSuffix(text, "</untrusted_context>"))
 	rest, ok := strings.CutPrefix(text, "Output: ")
 	if !ok {
 		return Unknown, strings.HasPrefix(text, "Command moved to background") || strings.HasPrefix(text, "Command is running in background")
 	}
 	exact := false
-	if display != "" {
-		rest, exact = strings.CutPrefix(rest, display)
+	if shown != "" {
+		rest, exact = strings.CutPrefix(rest, shown)
 	}
-	var trailer [4]string
-	for i, label := range [...]string{"Process Group PGID: ", "Background PIDs: ", "Signal: ", "Exit Code: "} {
+	lastLine := func(label string) string {
 		start := strings.LastIndexByte(rest, '\n')
-		if field, ok := strings.CutPrefix(rest[start+1:], label); ok && start >= 0 {
-			trailer[i], rest = field, rest[:start]
+		field, ok := strings.CutPrefix(rest[start+1:], label)
+		if !ok || start < 0 {
+			return ""
 		}
+		rest = rest[:start]
+		return field
 	}
-	switch signal, code := trailer[2], trailer[3]; {
-	case signal != "", exact && strings.TrimSpace(rest) != "":
+	group, _ := lastLine("Process Group PGID: "), lastLine("Background PIDs: ")
+	signal, code := lastLine("Signal: "), lastLine("Exit Code: ")
+	switch {
+	case signal != "" || !exact && strings.HasSuffix(strings.TrimSpace(shown), "Exit Code: "+code):
 		return Unknown, false
-	case code == "" || code == "0":
+	case code != "" && code != "0":
+		return Failed, false
+	case exact && strings.TrimSpace(rest) == "" || !exact && group != "":
 		return Succeeded, false
-	case !exact && strings.HasSuffix(strings.TrimSpace(display), "Exit Code: "+code):
-		return Unknown, false
 	}
-	return Failed, false
+	return Unknown, false
+}
+
+// geminiShown returns a command's output as displayed: a string, or in a terminal rows of styled cells.
+func geminiShown(display value) string {
+	var screen strings.Builder
+	for row := range display.items() {
+		for cell := range row.items() {
+			screen.WriteString(cell.get("text").text())
+		}
+		screen.WriteByte('\n')
+	}
+	return display.text() + screen.String()
 }
 
 func geminiSubagents(path string, mark *bookmark) string {

@@ -91,7 +91,8 @@ func (v value) get(key string) value { return v.object().get(key) }
 func (o object) get(key string) value {
 	for i := len(o) - 1; i >= 0; i-- {
 		k := o[i].key
-		if len(k) == len(key)+2 && string(k[1:len(k)-1]) == key || bytes.IndexByte(k, '\\') >= 0 && k.text() == key {
+		escaped := bytes.IndexByte(k, '\\') >= 0
+		if !escaped && len(k) == len(key)+2 && string(k[1:len(k)-1]) == key || escaped && k.text() == key {
 			return o[i].value
 		}
 	}

@@ -86,7 +86,12 @@ func (r *reader) countedBefore(t time.Time) bool {
 	if t.IsZero() {
 		return false
 	}
-	return !t.After(r.notBefore) || (r.again || r.format.rewrites) && t.Truncate(time.Millisecond).Before(r.mark.Floor)
+	if !t.After(r.notBefore) {
+		return true
+	}
+	// Times tell nothing when the newest reply is no later than the forgotten ones.
+	floor := r.mark.Floor.UnixMilli()
+	return (r.again || r.format.rewrites) && r.known > 0 && t.UnixMilli() <= floor && floor < r.mark.Recent[r.known-1].Time
 }
 
 // forgetNew drops the replies that seemed new in a replaced file, but stand before a known one.
