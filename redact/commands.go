@@ -3,6 +3,7 @@ package redact
 import (
 	"slices"
 	"strings"
+	"sync"
 )
 
 // tool says where a command takes a secret. Long flags with a secret's name need no row.
@@ -16,7 +17,7 @@ type tool struct {
 }
 
 var tools = []tool{
-	{names: "curl", pairs: "-u -U --user --proxy-user -su -sSu"},
+	{names: "curl", pairs: "-u -U --user --proxy-user"},
 	{names: "http https xh", pairs: "-a --auth"},
 	{names: "lftp smbclient rpcclient", pairs: "-u -U --user"},
 	{names: "etcdctl", pairs: "--user"},
@@ -41,6 +42,10 @@ var tools = []tool{
 	{names: "htpasswd", after: "-nb -bn -nbB -Bbn -nBb -bnB", operand: 2},
 	{names: "rabbitmqctl", after: "add_user change_password authenticate_user", operand: 2},
 	{names: "mysqladmin", after: "password", operand: 1},
+	{names: "nmcli", after: "password wifi-sec.psk", operand: 1},
+	{names: "codecov", flags: "-t"},
+	{names: "net", after: "use", operand: 4},
+	{names: "xfreerdp wlfreerdp", attached: "/p:"},
 	{names: "mc", after: "alias", operand: 5},
 	{names: "net", after: "user", operand: 2},
 	{names: "vault", after: "login unseal", operand: 1},
@@ -92,23 +97,34 @@ func (t *text) findInCommands() {
 	}
 }
 
-// invoke returns the rows for a program, or the current ones when it has none.
+// invoke adds the rows for a program. Earlier ones stay: in `mysql -h mongo` the later name is an argument.
 func invoke(current []invocation, program string) []invocation {
 	program = strings.TrimSuffix(program, ".exe")
-	if len(program) < 2 || functionWords.has(program) {
-		return current
-	}
-	var rows []invocation
-	for i := range tools {
-		if row := &tools[i]; row.names.has(program) {
-			rows = append(rows, invocation{tool: row, active: row.after == "" || row.after.has(program)})
+	for _, row := range toolsByName()[program] {
+		if len(current) < maxInvocations {
+			current = append(current, invocation{tool: row, active: row.after == "" || row.after.has(program)})
 		}
 	}
-	// In `mysql -h mongo -p…` the later name is only an argument.
-	if rows == nil || len(current) > 8 {
-		return current
-	}
-	return append(current, rows...)
+	return current
+}
+
+const maxInvocations = 8
+
+var toolIndex struct {
+	once   sync.Once
+	byName map[string][]*tool
+}
+
+func toolsByName() map[string][]*tool {
+	toolIndex.once.Do(func() {
+		toolIndex.byName = make(map[string][]*tool, 2*len(tools))
+		for i := range tools {
+			for program := range strings.FieldsSeq(string(tools[i].names)) {
+				toolIndex.byName[program] = append(toolIndex.byName[program], &tools[i])
+			}
+		}
+	})
+	return toolIndex.byName
 }
 
 func (t *text) argument(call *invocation, start, end int) {
@@ -117,8 +133,11 @@ func (t *text) argument(call *invocation, start, end int) {
 		call.active = call.after.has(word)
 		return
 	}
+	if option := word[:strings.IndexByte(word, ':')+1]; call.attached.has(option) {
+		t.flagValue(t.valueAt(start + len(option)))
+	}
 	if word[0] != '-' {
-		if call.operands++; call.operands == call.operand && !strings.Contains(strings.TrimRight(word, "="), "=") {
+		if call.operands++; call.operands == call.operand && !strings.Contains(strings.TrimRight(word, "="), "=") && word[0] != '/' {
 			t.flagValue(t.valueAt(start))
 		}
 		return
@@ -126,7 +145,9 @@ func (t *text) argument(call *invocation, start, end int) {
 	flag, i := word, skip(t.s, end, isBlank)
 	if equals := strings.IndexByte(word, '='); at(word, 1) == '-' && equals > 0 {
 		flag, i = word[:equals], start+equals+1
-	} else if len(word) > 2 && word[1] != '-' && !call.pairs.has(word) {
+	} else if last := "-" + word[len(word)-1:]; all(word[1:], isLetter) && call.pairs.has(last) {
+		flag = last // the end of a cluster, as in curl -fsSu
+	} else if len(word) > 2 && word[1] != '-' {
 		flag, i = word[:2], start+2
 	}
 	switch {

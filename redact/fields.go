@@ -23,6 +23,9 @@ func (t *text) field(n name) bool {
 		}
 	}
 	switch {
+	case strings.HasPrefix(s[n.end:], "</key>"):
+		n.end += len("</key>")
+		return t.element(n)
 	case at(s, n.end) == '>' || at(s, n.start-1) == '<' && at(s, n.end) == ' ':
 		return t.element(n)
 	case inQuotes && at(s, i) == '>':
@@ -64,6 +67,9 @@ func (t *text) assignment(n name, assigner string, i int) bool {
 		start = after + len("** ")
 	}
 	v := t.valueAt(start)
+	if n.kind == password && t.passphrase(n, start) {
+		return true
+	}
 	if inner := t.valueAt(v.end); !v.quoted && inner.quoted && wrappers.has(v.text) {
 		v = inner
 	}
@@ -75,6 +81,8 @@ func (t *text) assignment(n name, assigner string, i int) bool {
 		return true
 	}
 	switch {
+	case strings.HasPrefix(v.text, ".*"):
+		// a pattern, as in sed 's/TOKEN=.*/TOKEN=…/'
 	case v.quoted:
 		t.quotedValue(n, v)
 	case n.kind == authorization:
@@ -122,7 +130,8 @@ func (t *text) quotedValue(n name, v value) {
 	case vague:
 		secret = isKeyMaterial(n, v.text)
 	case token:
-		secret = looksSecret(v.text) || looksGenerated(v.text) || n.isCompound() && len(v.text) >= 4 && !isLabel(n, v.text)
+		secret = looksSecret(v.text) || looksGenerated(v.text) || len(v.text) >= 10 && !isLabel(n, v.text) && !isCommon(lowerASCII(v.text)) && !commonWords.hasPartOf(v.text) ||
+			n.isCompound() && len(v.text) >= 3 && !isLabel(n, v.text)
 	default:
 		secret = len(v.text) >= 3 && !isLabel(n, v.text)
 	}
@@ -161,15 +170,16 @@ func (t *text) isSetting(n name, v value) bool {
 		return false
 	}
 	if n.kind == vague {
-		return isKeyMaterial(n, v.text) || oneOf(at(t.s, n.start-1), "?&") && len(v.text) >= 16 && looksSecret(v.text)
+		return isKeyMaterial(n, v.text) || oneOf(at(t.s, n.start-1), "?&") && len(v.text) >= 16 && looksSecret(v.text) && !all(v.text, isDigit)
 	}
 	if len(v.text) < 3 || isVariableName(v.text) {
 		return false
 	}
 	before := at(t.s, skipBack(t.s, n.start, isBlank)-1)
 	isArgument := oneOf(before, "(,") && oneOf(at(t.s, v.next), ",)") || at(t.s, v.next) == ',' && !isInLine(at(t.s, v.next+1))
+	inOptions := at(t.s, n.start-1) == ',' && isAlnum(at(t.s, v.next+1))
 	switch {
-	case isArgument:
+	case isArgument && !inOptions:
 		return looksSecret(v.text) && !isWeak(v.text)
 	case n.isConstant() || n.isFlag() || oneOf(at(t.s, n.start-1), "?&;"):
 		return !isCode(v.text) || !strings.ContainsAny(v.text, "([") && !(strings.Contains(v.text, ".") && kindOf(v.text) != harmless)
@@ -190,33 +200,35 @@ func (t *text) isEntry(n name, v value) bool {
 		return len(v.text) >= 6 || len(v.text) >= 4 && n.kind == password || len(v.text) >= 3 && isCodeNumber(n)
 	case looksSecret(v.text) || looksGenerated(v.text):
 		return true
-	case len(v.text) < 4 || n.kind == token && !n.isCompound() || !some(v.text, isLetter) || isTechnical(lowerASCII(v.text)):
+	case len(v.text) < 4 || n.kind == token && !n.isCompound() && surprise(v.text) < 3 && !strings.Contains(v.text, "-") || !some(v.text, isLetter) || isTechnical(lowerASCII(v.text)):
 		return false
 	}
-	// A word is a value only when it is all that the entry holds.
+	// A word is a value only when it is all that the entry holds, or stands beside a user.
 	rest := strings.TrimSpace(lineAfter(t.s, v.next))
-	if rest != "" && rest[0] != '#' && rest != `"` && rest != "'" && !strings.HasPrefix(rest, `\n`) {
-		return false
-	}
 	lower := lowerASCII(v.text)
+	if rest != "" && rest[0] != '#' && rest != `"` && rest != "'" && !strings.HasPrefix(rest, `\n`) {
+		return n.kind == password && at(t.s, n.end) == ':' && all(v.text, isLower) && !isCode(v.text) && !isCommon(lower) &&
+			(oneOf(rest[0], ".)") || words("user login admin @").within(lineBefore(t.lower, n.start)))
+	}
 	yaml := at(t.s, n.end) == ':'
 	if isCode(v.text) {
 		return yaml && all(v.text, isIdent) && (n.isConstant() || v.text == "password" || v.text == "secret" ||
-			isLower(v.text[0]) && n.kind == password && kindOf(v.text) == harmless)
+			n.kind == password && !hasStem(lower) && !typeNames.hasPartOf(v.text) && !commonWords.hasPartOf(v.text))
 	}
 	if isUpper(v.text[0]) && kindOf(v.text) != harmless || typeNames.has(strings.TrimRight(lower, "?![]")) {
 		return false
 	}
-	return !isCommon(lower) || yaml && (n.isConstant() || strings.Contains(lower, "-") && n.isCompound())
+	indented := all(lineBefore(t.s, n.start), isBlank) && isLower(n.text[0])
+	return !isCommon(lower) || yaml && ((n.isConstant() || indented) && isLower(v.text[0]) || strings.Contains(lower, "-") && n.isCompound())
 }
 
 // isCodeNumber reports whether a name is that of a short secret number.
-func isCodeNumber(n name) bool { return words("pin otp totp cvv cvc").ends(lowerASCII(n.text)) }
+func isCodeNumber(n name) bool { return words("pin otp totp cvv cvc code").ends(lowerASCII(n.text)) }
 
 // pairedValue handles a name that is itself a value, as in <add key="Password" value="…"/> and
 // in the two lines of a Kubernetes environment variable.
 func (t *text) pairedValue(n name, i int) bool {
-	if !words("name key parameterkey").has(strings.TrimLeft(wordBefore(t.lower, n.start), "-")) {
+	if !words("name key parameterkey type id").has(strings.TrimLeft(wordBefore(t.lower, n.start), "-")) && at(t.s, n.start-1) != '/' {
 		return false
 	}
 	s := near(t.lower, i)
@@ -274,51 +286,3 @@ func (t *text) blockScalar(n name, i int) {
 		t.remove(start, i)
 	}
 }
-
-const schemes words = "bearer basic token bot digest negotiate ntlm apikey api-key key oauth sso-key ssws splunk jwt"
-
-// credentials handles the value of an Authorization header, and keeps its scheme.
-func (t *text) credentials(i int) {
-	scheme := wordAfter(t.lower, i)
-	v := t.valueAt(i)
-	if end := i + len(scheme); isBlank(at(t.s, end)) && (schemes.has(scheme) || !looksSecret(v.text)) {
-		v = t.valueAt(end + 1)
-		if schemes.has(scheme) && isLiteral(v.text) && len(v.text) >= 6 && !isVariableName(v.text) && !isCode(v.text) &&
-			!isCommon(lowerASCII(v.text)) && kindOf(v.text) == harmless && !strings.Contains(strings.TrimRight(v.text, "="), "=") && at(t.s, v.next-1) != '=' {
-			t.removeValue(v)
-			return
-		}
-	}
-	if !isQuote(at(t.s, v.opened)) && looksSecret(v.text) && (len(v.text) >= 6) && !strings.HasSuffix(v.text, "realm=") {
-		t.removeValue(v)
-	}
-}
-
-const cookieAttributes words = "path domain expires max-age samesite priority theme lang locale"
-
-// cookies removes the values of a Cookie or Set-Cookie header.
-func (t *text) cookies(i int) {
-	if v := t.valueAt(i); !strings.Contains(strings.TrimRight(v.text, "="), "=") && looksGenerated(v.text) {
-		t.removeValue(v)
-		return
-	}
-	for {
-		equals := skip(near(t.s, i), i, isName)
-		if equals == i || at(t.s, equals) != '=' {
-			return
-		}
-		end := skip(near(t.s, equals), equals, isInCookie)
-		if end == equals+reach {
-			end = skip(t.s, end, isInCookie)
-			t.remove(equals+1, end)
-		} else if v := t.s[equals+1 : end]; isLiteral(v) && len(v) >= 4 && !cookieAttributes.has(t.lower[i:equals]) {
-			t.remove(equals+1, end)
-		}
-		if at(t.s, end) != ';' {
-			return
-		}
-		i = skip(t.s, end+1, isBlank)
-	}
-}
-
-func isInCookie(c byte) bool { return !isSpace(c) && !isQuote(c) && !oneOf(c, `;\`) }

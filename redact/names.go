@@ -24,11 +24,11 @@ var nameRules = []struct {
 	{kind: harmless, last: "token key secret", after: `max min num next prev previous page continuation
 		pagination cancel cancellation eos bos pad unk sep cls mask stop start end last first per design
 		public pub publishable primary foreign sort partition cache idempotency row object map hash group
-		lookup routing unique existing pull host site translation sync resume`},
+		lookup routing unique existing pull host site translation sync resume recv`},
 	{kind: harmless, last: "pass", after: "first second third last next one two single multi render must should to high low"},
 	{kind: password, suffix: "password passwd passphrase passcode passwort kennwort pswd pword secret",
 		last: `sshpass dbpass dbpwd dbpw pgpass storepass keypass srcstorepass deststorepass rootpw bindpw rootpass
-		adminpass userpass smtppass requirepass masterauth psk senha contrasena wachtwoord`},
+		adminpass userpass smtppass requirepass masterauth psk mnemonic senha contrasena wachtwoord`},
 	{kind: password, last: "phrase", after: "pass seed recovery secret"},
 	{kind: password, last: "auth", after: "rediscli basic"},
 	{kind: password, last: "pass pw pwd psw"},
@@ -37,16 +37,18 @@ var nameRules = []struct {
 		session webhook deploy write role aes crypto functions preshared integration ingest activation`},
 	{kind: token, suffix: "token apikey secretkey accesskey privatekey authkey appkey accountkey licensekey masterkey",
 		last: "pat jwt bearer credential credentials creds pin otp totp cvv cvc"},
+	{kind: token, last: "code", after: "access recovery backup verification auth otp fa mfa security"},
 	{kind: authorization, last: "authorization"},
 	{kind: cookie, last: "cookie cookies"},
 	{kind: vague, last: `key keys auth sig signature salt pepper session sessionid jsessionid phpsessid sid
-		secrets tokens passwords hmac appid dsn`},
+		secrets tokens passwords hmac appid dsn login code`},
 }
 
 // stems is the quick test before nameRules: every name that they match holds one of these.
 var stems = []string{
 	"pass", "pw", "ps", "secret", "token", "key", "auth", "cred", "cookie", "sig", "sess", "sid", "salt", "pepper",
 	"pat", "jwt", "bearer", "pin", "otp", "cv", "hmac", "phrase", "appid", "dsn", "kennwort", "senha", "contrasena", "wachtwoord",
+	"mnemonic", "login", "code",
 }
 
 // qualifiers may follow the word that matters, as in DB_PASSWORD_PROD.
@@ -96,10 +98,13 @@ func hasStem(lower string) bool {
 func (t *text) findNamed() {
 	done := 0
 	for start, end := range runs(t.s, isName) {
-		if start < done || end-start < 2 || t.s[end-1] == '.' {
+		if start < done || end-start < 2 {
 			continue
 		}
-		if at(t.s, start-1) == '\\' && oneOf(t.s[start], "nt") {
+		if t.s[end-1] == '.' {
+			end--
+		}
+		if at(t.s, start-1) == '\\' && oneOf(t.s[start], "nt") && kindOf(t.s[start:end]) == harmless {
 			start++
 		}
 		n := name{span{start, end}, t.s[start:end], kindOf(t.s[start:end])}

@@ -1,6 +1,9 @@
 package redact
 
-import "strings"
+import (
+	"strings"
+	"unicode/utf8"
+)
 
 // remoteTools take user@host, which is no e-mail address.
 const remoteTools words = "ssh scp sftp rsync mosh autossh"
@@ -12,13 +15,14 @@ const notDomains words = "png jpg jpeg gif svg webp js ts css json service socke
 func (t *text) findAddresses() {
 	for sign, host := range occurrences(t.s, "@") {
 		start := skipBack(t.s, sign, func(c byte) bool { return isName(c) || c == '+' || c == '%' })
+		start = withAccents(t.s, start)
 		if at(t.s, start-1) == '\\' && start < sign {
 			start++
 		}
 		if at(t.s, start-1) == '\'' && isLetter(at(t.s, start-2)) { // o'brien
 			start = skipBack(t.s, start-1, isName)
 		}
-		start = skip(t.s[:sign], start, func(c byte) bool { return !isAlnum(c) })
+		start = skip(t.s[:sign], start, func(c byte) bool { return !isAlnum(c) && c < utf8.RuneSelf })
 		domain := strings.TrimRight(t.lower[host:skip(near(t.s, host), host, isName)], ".-_")
 		end := host + len(domain)
 		dot := strings.LastIndexByte(domain, '.')
@@ -29,12 +33,30 @@ func (t *text) findAddresses() {
 		inURL := strings.Contains(word, "://") && !strings.ContainsAny(word[strings.Index(word, "://")+3:], "/?")
 		isRemote := at(t.s, end) == ':' && !isSpace(at(t.s, end+1)) && !isQuote(at(t.s, end+1)) && oneOf(at(t.s, end+1), "/~.$") ||
 			t.isRemoteArgument(start)
-		if inURL && at(t.s, end) != ':' || inURL && isDigit(at(t.s, end+1)) || isRemote || at(t.s, end) == '(' ||
+		inURL = inURL || sign-start == reach
+		if inURL || isRemote || at(t.s, end) == '(' ||
 			words("git hg noreply no-reply").has(t.lower[start:sign]) {
 			continue
 		}
 		t.remove(start, end)
+		if strings.HasPrefix(t.s[end:], " / ") {
+			if v := t.valueAt(end + len(" / ")); looksSecret(v.text) {
+				t.removeValue(v)
+			}
+		}
 	}
+}
+
+// withAccents moves the start of a name back over Latin letters outside ASCII.
+func withAccents(s string, start int) int {
+	for range 8 {
+		r, size := utf8.DecodeLastRuneInString(s[:start])
+		if r < 'À' || r > 'ɏ' {
+			break
+		}
+		start = skipBack(s, start-size, isName)
+	}
+	return start
 }
 
 func (t *text) isRemoteArgument(i int) bool {

@@ -26,8 +26,10 @@ func (t *text) findRandom() {
 		}
 		if at(t.s, start-1) == '\\' {
 			start++
+		} else if strings.HasPrefix(t.s[start:end], "KEY-----") {
+			start += len("KEY-----")
 		}
-		if end-start < 20 || !isRandom(t.s[start:end]) {
+		if end-start < 20 || !isRandom(t.s[start:end]) && !hasRandomEnd(t.s[start:end]) {
 			continue
 		}
 		padded := skip(t.s[:min(len(t.s), end+2)], end, func(c byte) bool { return c == '=' })
@@ -35,6 +37,12 @@ func (t *text) findRandom() {
 			t.remove(start, padded)
 		}
 	}
+}
+
+// hasRandomEnd recognises the token of a vendor that has no row, such as acme_live_….
+func hasRandomEnd(run string) bool {
+	tail := run[strings.LastIndexAny(run, "_-")+1:]
+	return len(tail) >= 24 && !strings.Contains(run, "/") && isRandom(tail)
 }
 
 func (t *text) isExplained(start, end int) bool {
@@ -82,11 +90,22 @@ func isRandom(s string) bool {
 	s = near(s, 0)
 	long := 0
 	for start, end := range runs(s, isAlnum) {
-		if piece := strings.TrimPrefix(s[start:end], "0x"); len(piece) >= 6 && !all(piece, isHex) {
+		if piece := strings.TrimPrefix(s[start:end], "0x"); len(piece) >= 6 && !all(piece[1:], isHex) {
 			long += len(piece)
 		}
 	}
-	return 2*long >= len(s) && surprise(s) >= 10+len(s)/4
+	return 2*long >= len(s) && surprise(s) >= 6+len(s)/4 && isShuffled(s)
+}
+
+// isShuffled tells mixed-case noise from names with long acronyms, such as OpAMD64VPMOVZXBQ.
+func isShuffled(s string) bool {
+	changes := 0
+	for i := 1; i < len(s); i++ {
+		if isUpper(s[i]) != isUpper(s[i-1]) || isLower(s[i]) != isLower(s[i-1]) {
+			changes++
+		}
+	}
+	return 3*changes >= len(s) || !some(s, isUpper) || !some(s, isLower)
 }
 
 // surprise is how many more bits s takes to write as an identifier than as random characters.
@@ -112,10 +131,10 @@ func pairBits(a, b byte, oneCase bool) int {
 	switch {
 	case isDigit(a) && isDigit(b):
 		return 4
-	case isDigit(a) || isDigit(b):
+	case !oneCase && (isDigit(a) && isLower(b) || isLower(a) && isDigit(b)):
+		return 9
+	case isDigit(a) || isDigit(b), isLower(a) && isUpper(b):
 		return 8
-	case isLower(a) && isUpper(b):
-		return 7
 	}
 	bits := int(letterBits[(a|' ')-'a'][(b|' ')-'a'] - '0')
 	if isUpper(b) && !oneCase {

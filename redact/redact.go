@@ -28,6 +28,7 @@ func Text(s string) string {
 		t.findNamed()
 		t.findInCommands()
 		t.findPhrases()
+		t.findNearby()
 		t.findAddresses()
 		t.findCards()
 		redacted := t.replace()

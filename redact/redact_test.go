@@ -34,6 +34,24 @@ func TestLongSecretsGoWhole(t *testing.T) {
 	}
 }
 
+func TestRandomStringsAreRemoved(t *testing.T) {
+	random := rand.New(rand.NewPCG(7, 8))
+	for _, kind := range []string{"alnum", "b64", "url"} {
+		for _, row := range []struct{ length, perThousand int }{{20, 850}, {24, 920}, {32, 970}, {40, 980}, {64, 990}} {
+			removed := 0
+			for range 1000 {
+				if redact.Text("see "+generate(random, kind, row.length)) == "see "+redact.Marker {
+					removed++
+				}
+			}
+			t.Logf("%d characters of %s: %d in 1000", row.length, kind, removed)
+			if removed < row.perThousand {
+				t.Errorf("want at least %d", row.perThousand)
+			}
+		}
+	}
+}
+
 func FuzzText(f *testing.F) {
 	random := rand.New(rand.NewPCG(5, 6))
 	for _, lines := range samples(f, "remove_1.txt") {
@@ -66,7 +84,7 @@ func BenchmarkCommand(b *testing.B) {
 func BenchmarkLarge(b *testing.B) {
 	for _, unit := range []string{
 		"go test ./... && git commit -m 'Fix the token parser'\n", "a", "aB3x", " ", "password=", "password is ", `token:"`, "password ",
-		"a://b:", "a@", "a@b.co ", "4111 ", "sk-", "eyJ-", "curl -u ", "mysql -p$", "BEGIN PRIVATE KEY ", "END PRIVATE KEY\n", "cookie:a=",
+		"a://b:", "a@", "a@b.co ", "4111 ", "sk-", "eyJ-", "curl -u ", "mysql -p$", "BEGIN PRIVATE KEY ", "END PRIVATE KEY\n", "cookie=a=1;",
 		"<secret ", "密码", "login ", "-----BEGIN CERTIFICATE-----\n", "secret: |\n ", "echo ",
 	} {
 		for _, size := range []struct {

@@ -15,7 +15,7 @@ var vendors = []struct {
 	// Forges, trackers and monitoring
 	{"ghp_ gho_ ghu_ ghs_ ghr_ github_pat_", 16, ""},
 	{"glpat- glptt- glrt- gldt- glcbt- gloas- glsoat- glagent- GR1348941", 16, "."},
-	{"ATATT ATCTT ATBB lin_api_ ntn_ secret_ figd_ PMAK- sntrys_ sntryu_ glsa_ glc_ NRAK- NRII- sqp_ squ_ sqa_ CCIPAT_ bkua_", 24, "=+/"},
+	{"ATATT ATCTT ATBB lin_api_ ntn_ secret_ figd_ PMAK- sntrys_ sntryu_ glsa_ glc_ NRAK- NRII- sqp_ squ_ sqa_ CCIPAT_ bkua_ pat-na1- pat-eu1-", 24, "=+/"},
 	// Chat and mail
 	{"xoxb- xoxp- xoxa- xoxr- xoxs- xoxc- xoxd- xoxe- xoxe. xapp-", 10, "."},
 	{"SG. key- xkeysib- re_", 30, "."},
@@ -94,7 +94,7 @@ func isTokenBody(prefix, rest string) bool {
 }
 
 // dottedToken returns the end of a token in several parts that starts at i, or 0: a JWT, a
-// Discord or Telegram bot's token, or an Azure client secret.
+// Discord or Telegram bot's token, a Terraform token or an Azure client secret.
 func dottedToken(s string, i int) int {
 	isPart := func(c byte) bool { return isName(c) || c == '~' || c == '=' }
 	if isSlug(at(s, i-1)) && !strings.HasPrefix(s[i:], "eyJ") {
@@ -109,6 +109,9 @@ func dottedToken(s string, i int) int {
 	case separator == '.' && first-i >= 23 && second-rest == 6 && at(s, second) == '.' && oneOf(s[i], "MNO") && isRandom(s[i:second]):
 	case separator == ':' && first-i >= 8 && all(s[i:first], isDigit) && second-rest >= 34 && isRandom(s[rest:second]):
 		return second
+	case strings.HasPrefix(window[first:], ".atlasv1."):
+	case first-i >= 36 && first-i <= 37 && all(s[i:i+32], isHex) && strings.HasPrefix(s[i+32:], "-us") && isDigit(s[i+35]):
+		return first // Mailchimp
 	case separator == '~' && first-i == 5 && s[first-1] == 'Q' && skip(window, i, isPart)-i >= 34:
 	default:
 		return 0

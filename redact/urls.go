@@ -10,6 +10,7 @@ var webhooks = []string{
 	"hooks.zapier.com/hooks/catch/", "maker.ifttt.com/trigger/", "api.telegram.org/bot",
 	"open.feishu.cn/open-apis/bot/v2/hook/", "api.netlify.com/build_hooks/", "api.vercel.com/v1/integrations/deploy/",
 	"events.pagerduty.com/integration/", "hc-ping.com/",
+	"infura.io/v3/", "infura.io/ws/v3/", "alchemy.com/v2/",
 }
 
 func isInURL(c byte) bool { return !isSpace(c) && !isQuote(c) && !oneOf(c, `<>\`) && c < 0x80 }
@@ -29,6 +30,14 @@ func (t *text) findInURLs() {
 			done = skip(t.s, start, func(c byte) bool { return isSlug(c) || oneOf(c, "/@:") })
 			if path := t.s[start:done]; len(path) >= 12 && some(path, isDigit) && !isPlaceholder(t.lower[start:done]) {
 				t.remove(start, done)
+			}
+		}
+	}
+	for _, path := range []string{"/hooks/", "/webhook/", "/webhooks/"} {
+		for start, end := range occurrences(t.s, path) {
+			key := t.s[end:skip(t.s, end, isSlug)]
+			if looksGenerated(key) && strings.Contains(t.s[skipBack(t.s, start, isInURL):start], "://") {
+				t.remove(end, end+len(key))
 			}
 		}
 	}
@@ -57,6 +66,16 @@ func (t *text) userInfo(start int) {
 		return
 	}
 	host := skip(rest, first, func(c byte) bool { return !oneOf(c, "/?,") })
+	if !strings.Contains(rest[first:host], ".") {
+		// What follows the first @ may still be the password, as in p@ss/word@db.
+		path := rest[:skip(rest, host, func(c byte) bool { return !oneOf(c, "?,") })]
+		if last := strings.LastIndexByte(path, '@'); last > host && path[last-1] != '/' && isLetter(at(path, last+1)) {
+			host = last + 1
+		}
+	}
+	if strings.Contains(url[:user], "@") {
+		t.remove(start, start+user)
+	}
 	secret := rest[:strings.LastIndexByte(rest[:host], '@')]
 	if isLiteral(secret) && !isVariableName(secret) && secret != "x-oauth-basic" {
 		t.remove(start+user+1, start+user+1+len(secret))

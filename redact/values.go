@@ -152,7 +152,7 @@ func isCode(v string) bool {
 	}
 	head, rest := v[:end], v[end:]
 	if rest == "" {
-		return isIdentifier(head)
+		return isIdentifier(head) || typeNames.has(head)
 	}
 	switch {
 	case oneOf(rest[0], "([{<"):
@@ -166,7 +166,7 @@ func isCode(v string) bool {
 
 // isIdentifier reports whether v is a name of several words, or a name for a secret.
 func isIdentifier(v string) bool {
-	if !all(v, isIdent) || isRandom(v) {
+	if !all(v, isIdent) || len(v) >= 10 && surprise(v) > 8 || words("my super").starts(lowerASCII(v)) {
 		return false
 	}
 	if some(v, isDigit) {
@@ -192,8 +192,9 @@ func looksSecret(v string) bool {
 	if !some(v, isLetter) {
 		return all(v, isDigit) || count(v, isDigit) >= 4 && strings.ContainsAny(v, "!@#$%^&*")
 	}
-	inner := strings.Trim(v, "!?*")
-	return isWeak(v) || some(v, isDigit) || strings.ContainsAny(inner, "!@#$%^&*+~") || isRandom(v) ||
+	inner := strings.Trim(v, "!?*&")
+	return isWeak(v) || some(v, isDigit) || strings.ContainsAny(inner, "!@#$%^&*+~") ||
+		len(v) >= 10 && all(v, isLetter) && surprise(v) > 8 || isRandom(v) ||
 		isUpper(v[0]) && v[len(v)-1] == '!' && !isCommon(lowerASCII(inner))
 }
 
@@ -221,6 +222,9 @@ func isTechnical(lower string) bool {
 	}
 	number := skip(lower, 0, func(c byte) bool { return isDigit(c) || oneOf(c, ".-+:/") })
 	if number > 0 && (units.has(lower[number:]) || number == 11 && at(lower, 4) == '-' || number == 10 && at(lower, 10) == 't') {
+		return true
+	}
+	if strings.HasPrefix(lower, "0x") && len(lower) <= 18 {
 		return true
 	}
 	if lower[0] == 'v' && strings.Trim(lower[1:], "0123456789.") == "" || lower[0] == '#' && all(lower[1:], isDigit) {

@@ -38,10 +38,10 @@ const commonWords words = `wrong right correct incorrect valid invalid weak stro
 	flag option argument arg parameter param field value variable var env file path prompt input stdin form page screen box
 	hash salt check policy rule length manager store vault keychain keyring header body query request response error mismatch
 	failure expiry change login logout auth user username name email account password pass token key type format mode method
-	support flow link logic code test doc docs help use need work fail match contain take get see try make keep go come look
+	support flow logic code test doc docs help use need work fail match contain take get see try make keep go come look
 	provide specify enter supply require accept expect return override generate create update delete remove add rotate verify
 	issue problem bug culprit cause reason case point thing example sample dummy fake mock temporary permanent constant
 	bcrypt scrypt argon ascii unicode json hex binary numeric alphanumeric lowercase uppercase opaque garbage blocker setup
-	client server host port database config configuration command line list data id source target src dst back away anyway`
+	meter button label link message section client server host port database config configuration command line list data id source target src dst back away anyway`
 
 const wordEndings words = "ed ing lly ely tly sly dly rly kly hly ily nly bly gly mly ble ive ous ful less ness tion sion ment ity ical ional ent ory ary ize"

@@ -1,0 +1,51 @@
+package redact
+
+import "strings"
+
+const schemes words = "bearer basic token bot digest negotiate ntlm apikey api-key key oauth sso-key ssws splunk jwt"
+
+// credentials handles the value of an Authorization header, and keeps its scheme.
+func (t *text) credentials(i int) {
+	scheme := wordAfter(t.lower, i)
+	v := t.valueAt(i)
+	if end := i + len(scheme); isBlank(at(t.s, end)) && (schemes.has(scheme) || !looksSecret(v.text)) {
+		v = t.valueAt(end + 1)
+		if schemes.has(scheme) && isLiteral(v.text) && len(v.text) >= 6 && !isVariableName(v.text) && !isCode(v.text) &&
+			!isCommon(lowerASCII(v.text)) && kindOf(v.text) == harmless && !strings.Contains(strings.TrimRight(v.text, "="), "=") && at(t.s, v.next-1) != '=' {
+			t.removeValue(v)
+			return
+		}
+	}
+	hasParameters := strings.Contains(strings.TrimRight(v.text, "="), "=") || all(strings.TrimSuffix(v.text, "="), isLower)
+	if !v.quoted && !hasParameters && len(v.text) >= 6 && looksSecret(v.text) {
+		t.removeValue(v)
+	}
+}
+
+const cookieAttributes words = "path domain expires max-age samesite priority theme lang locale"
+
+// cookies removes the values of a Cookie or Set-Cookie header.
+func (t *text) cookies(i int) {
+	if v := t.valueAt(i); !strings.Contains(strings.TrimRight(v.text, "="), "=") && looksGenerated(v.text) {
+		t.removeValue(v)
+		return
+	}
+	for limit := i + reach; i < limit; {
+		equals := skip(near(t.s, i), i, isName)
+		if equals == i || at(t.s, equals) != '=' {
+			return
+		}
+		end := skip(near(t.s, equals), equals, isInCookie)
+		if v := t.s[equals+1 : end]; isLiteral(v) && len(v) >= 4 && !cookieAttributes.has(t.lower[i:equals]) {
+			end = skip(t.s, end, isInCookie)
+			t.remove(equals+1, end)
+			limit = end + reach
+		}
+		if at(t.s, end) != ';' {
+			return
+		}
+		i = skip(t.s, end+1, isBlank)
+	}
+}
+
+func isInCookie(c byte) bool { return !isSpace(c) && !isQuote(c) && !oneOf(c, `;\`) }

@@ -1,0 +1,76 @@
+package redact
+
+import "strings"
+
+// loginWords make a password-shaped word on their line a secret.
+const loginWords words = "pass pwd login logon sign cred user admin secret auth account ssh root"
+
+// offerWords hand over the word that follows them.
+const offerWords words = "is was it's its one this type enter use using try with auth -t -k"
+
+// digestWords say that a hexadecimal string on their line is a commit or a checksum.
+const digestWords words = "git commit commits sha hash digest checksum cache merge revert branch gpg fingerprint id public primary idempotency"
+
+// findNearby is the net under the rules that follow grammar: it removes a word that has the
+// shape of a secret from a line that speaks of one.
+func (t *text) findNearby() {
+	for start, end := range runs(t.s, func(c byte) bool { return isInURL(c) && !oneOf(c, ",;()=:") }) {
+		word := strings.TrimRight(t.s[start:end], ".?")
+		if len(word) < 6 || len(word) > reach || !some(word, isDigit) || at(t.s, end) == '(' || at(t.s, end) == '=' {
+			continue
+		}
+		if t.isNearbyPassword(start, word) || t.isNearbyToken(start, word) {
+			t.remove(start, start+len(word))
+		}
+	}
+}
+
+func (t *text) isNearbyPassword(i int, word string) bool {
+	if !isAlnum(word[0]) || len(word) > 40 || strings.ContainsAny(word, `/.[]{}|`) || count(word, isLetter) < 3 {
+		return false
+	}
+	before := lineBefore(t.lower, i)
+	line := before + " " + lineAfter(t.lower, i+len(word))
+	if !loginWords.within(line) || !looksSecret(word) {
+		return false
+	}
+	if hasPasswordSymbol(word) {
+		return true
+	}
+	previous := wordBefore(t.lower, i)
+	if !words("password passwd passphrase").within(line) || words("user username login name as for account").has(previous) {
+		return false
+	}
+	return isWordAndNumber(word) && at(t.s, i-1) != '(' ||
+		words("type enter try").has(previous) && strings.Contains(before, "password")
+}
+
+// hasPasswordSymbol reports whether a word mixes in symbols as P@ssw0rd does, and as pkg@18 and issue#12 do not.
+func hasPasswordSymbol(word string) bool {
+	stem := strings.TrimRight(word, "0123456789")
+	switch last := at(stem, len(stem)-1); {
+	case !strings.ContainsAny(word, "!@#$%^&*"), last == '#', strings.Contains(word, "@v"), strings.Contains(word, "%2"):
+		return false
+	default:
+		return isUpper(word[0]) || !oneOf(last, "@*")
+	}
+}
+
+// isWordAndNumber recognises Summer2024 and mango123.
+func isWordAndNumber(word string) bool {
+	stem := strings.TrimRight(word, "0123456789")
+	number := word[len(stem):]
+	return all(stem, isLetter) && !some(stem[1:], isUpper) && !words("user test issue").has(stem) &&
+		(strings.HasPrefix(number, "123") || len(number) == 4 && words("19 20").starts(number))
+}
+
+func (t *text) isNearbyToken(i int, word string) bool {
+	if len(word) < 20 || !all(word, isAlnum) && !isUUID(word) || !looksGenerated(word) {
+		return false
+	}
+	before := strings.TrimRight(lineBefore(t.lower, i), "\"'`")
+	if !strings.HasSuffix(before, ": ") && !offerWords.has(wordBefore(t.lower, i)) {
+		return false
+	}
+	return words("token key secret password credential credentials apikey auth").hasPartOf(before) && !digestWords.hasPartOf(before)
+}

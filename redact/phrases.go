@@ -1,0 +1,136 @@
+package redact
+
+import "strings"
+
+// phrases announce a secret without naming a field. Each is matched in lower case.
+var phrases = []struct {
+	words string
+	find  func(t *text, end int)
+}{
+	{"identified by ", (*text).sqlPassword},
+	{"_password by ", (*text).sqlPassword},
+	{"convertto-securestring ", (*text).quotedString},
+	{"convertto-securestring -string ", (*text).quotedString},
+	{"sudo -s <<< ", (*text).quotedString},
+	{"--password-stdin <<< ", (*text).quotedString},
+	{"basic ", (*text).basicCredentials},
+	{"mot de passe", (*text).foreignPassword},
+	{"contraseña", (*text).foreignPassword},
+	{"clave", (*text).foreignPassword},
+	{"hasło", (*text).foreignPassword},
+	{"lösenord", (*text).foreignPassword},
+	{"şifre", (*text).foreignPassword},
+	{"mật khẩu", (*text).foreignPassword},
+	{"ароль", (*text).foreignPassword},
+	{"密码", (*text).foreignPassword},
+	{"密碼", (*text).foreignPassword},
+	{"密钥", (*text).foreignPassword},
+	{"パスワード", (*text).foreignPassword},
+	{"비밀번호", (*text).foreignPassword},
+	{"passwort", (*text).foreignPassword},
+	{"wachtwoord", (*text).foreignPassword},
+	{"kennwort", (*text).foreignPassword},
+	{"senha", (*text).foreignPassword},
+	{"login", (*text).userAndPassword},
+	{"log in", (*text).userAndPassword},
+	{"sign in", (*text).userAndPassword},
+	{"account", (*text).userAndPassword},
+	{"creds", (*text).userAndPassword},
+	{"credentials", (*text).userAndPassword},
+	{"auth=(", (*text).lastArgument},
+	{"auth(", (*text).lastArgument},
+	{"login(", (*text).lastArgument},
+	{"credential(", (*text).lastArgument},
+	{"credentials(", (*text).lastArgument},
+	{"getconnection(", (*text).lastArgument},
+	{"jwt.sign(", (*text).lastArgument},
+	{"jwt.verify(", (*text).lastArgument},
+	{"wifi.begin(", (*text).lastArgument},
+	{"authenticate(", (*text).lastArgument},
+}
+
+func (t *text) findPhrases() {
+	for _, phrase := range phrases {
+		for _, end := range occurrences(t.lower, phrase.words) {
+			phrase.find(t, end)
+		}
+	}
+}
+
+func (t *text) quotedString(i int) {
+	if v := t.valueAt(i); v.quoted && isLiteral(v.text) || looksSecret(v.text) {
+		t.removeValue(v)
+	}
+}
+
+func (t *text) sqlPassword(i int) {
+	if isUpper(at(t.s, i-2)) {
+		t.flagValue(t.valueAt(i))
+	} else if words("create alter grant").within(lineBefore(t.lower, i)) {
+		t.quotedString(i)
+	}
+}
+
+func (t *text) basicCredentials(i int) {
+	if v := t.valueAt(i); all(v.text, isBase64) && len(v.text)%4 == 0 && len(v.text) >= 8 && surprise(v.text) > 4 {
+		t.removeValue(v)
+	}
+}
+
+// foreignPassword removes an odd word soon after another language's word for password.
+func (t *text) foreignPassword(i int) {
+	if isLetter(at(t.s, i)) {
+		return
+	}
+	line := t.s[:i+min(len(lineAfter(t.s, i)), 60)]
+	for range 6 {
+		i = skip(line, i, func(c byte) bool { return !isAlnum(c) && !isQuote(c) && !oneOf(c, ".,$<{[/") })
+		v := t.valueAt(i)
+		if i == len(line) || oneOf(line[i], ".,") {
+			return
+		}
+		if looksSecret(v.text) && len(v.text) >= 6 && !isWeak(v.text) {
+			t.removeValue(v)
+			return
+		}
+		if i = max(v.next, i+1); i >= len(line) {
+			return
+		}
+	}
+}
+
+// userAndPassword handles "log in with admin / …" and "credentials are admin:…".
+func (t *text) userAndPassword(i int) {
+	s := near(t.s, i)
+	if !oneOf(at(s, i), " :") {
+		return
+	}
+	for range 6 {
+		start := skip(s, i, func(c byte) bool { return oneOf(c, " :`(") })
+		i = skip(s, start, func(c byte) bool { return isName(c) || c == '@' })
+		if i == start {
+			return
+		}
+		gap := skip(s, i, isBlank)
+		if at(s, gap) != '/' && (at(s, i) != ':' || isSpace(at(s, i+1))) {
+			continue
+		}
+		v := t.valueAt(skip(s, gap+1, isBlank))
+		isHost := strings.Contains(s[start:i], ".") && !strings.Contains(s[start:i], "@")
+		if !isHost && looksSecret(v.text) && !strings.Contains(v.text, "/") && (len(v.text) > 5 || !all(v.text, isDigit)) {
+			t.removeValue(v)
+		}
+		return
+	}
+}
+
+// lastArgument handles login("user", "…") and its like.
+func (t *text) lastArgument(i int) {
+	v := t.valueAt(i)
+	for n := 0; n < 2 && at(t.s, v.next) == ','; n++ {
+		v = t.valueAt(skip(near(t.s, v.next), v.next+1, isBlank))
+		if v.quoted && at(t.s, v.next) == ')' && isLiteral(v.text) && !isVariableName(v.text) {
+			t.removeValue(v)
+		}
+	}
+}
