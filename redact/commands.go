@@ -167,7 +167,7 @@ func isPortMapping(v string) bool {
 // flagValue removes an argument, unless the text only talks about the flag.
 func (t *text) flagValue(v value) {
 	lower := lowerASCII(v.text)
-	if isLiteral(v.text) && !isVariableName(v.text) &&
+	if len(v.text) > 1 && isLiteral(v.text) && !isVariableName(v.text) &&
 		(v.quoted || !oneOf(v.text[0], "-|&>") && !functionWords.has(lower) && !flagTalk.has(lower)) {
 		t.removeValue(v)
 	}
@@ -191,10 +191,13 @@ func (t *text) pairValue(v value) {
 // namedFlag handles --password VALUE for any command. With an equals sign it is a field.
 func (t *text) namedFlag(start, end int) {
 	flag := t.s[start:end]
-	if len(flag) < 3 || !all(flag, isName) || !isBlank(at(t.s, end)) {
+	if len(flag) == 3 && flag != "-pw" || !all(flag, isName) || !isBlank(at(t.s, end)) {
 		return
 	}
 	v := t.valueAt(skip(t.s, end, isBlank))
+	if flag == "-p" && t.followsUser(start) && looksSecret(v.text) && some(v.text, isLetter) && !strings.ContainsAny(v.text, ":/.") {
+		t.removeValue(v)
+	}
 	n := name{span{start, end}, flag, kindOf(flag)}
 	switch {
 	case words("--creds --credentials --auth --basic-auth --src-creds --dest-creds").has(flag) && strings.Contains(v.text, ":"):
@@ -211,6 +214,13 @@ func (t *text) namedFlag(start, end int) {
 	case looksSecret(v.text), flag != "--secret" && flag != "--credentials" && (v.quoted || !isCommon(lowerASCII(v.text)) || t.isInCommand(start)):
 		t.flagValue(v)
 	}
+}
+
+// followsUser reports whether the two words before i are -u NAME, which makes -p a password
+// for a command that has no row.
+func (t *text) followsUser(i int) bool {
+	line := strings.Fields(lineBefore(t.s, i))
+	return len(line) >= 2 && words("-u -U --user --username").has(line[len(line)-2]) && !strings.HasSuffix(line[0], "docker")
 }
 
 // isInCommand reports whether the words before i read as a command and not as a sentence.

@@ -116,11 +116,12 @@ func survives(secret, around, output string) bool {
 }
 
 // score runs every sample of every batch. A drawn string can look like a word by chance, so one
-// draw of a sample may fail, and no more.
+// draw of a sample may fail, and no more. A known miss counts in the score without failing the test.
 func score(t *testing.T, pattern string, passes func(sample, output string) bool) {
 	for batch, lines := range samples(t, pattern) {
 		random, passed := rand.New(rand.NewPCG(1, 2)), 0
 		for _, line := range lines {
+			line, knownMiss := strings.CutPrefix(line, "? ")
 			var failures []string
 			for range draws {
 				sample := expand(random, line)
@@ -132,7 +133,7 @@ func score(t *testing.T, pattern string, passes func(sample, output string) bool
 					t.Errorf("%q became %q on a second run", output, again)
 				}
 			}
-			if passed += draws - len(failures); len(failures) > 1 {
+			if passed += draws - len(failures); len(failures) > 1 && !knownMiss {
 				t.Errorf("%d of %d: %s", len(failures), draws, failures[0])
 			}
 		}

@@ -3,13 +3,16 @@ package redact
 import "strings"
 
 // assigners stand between a name and its value. Longer ones come first.
-var assigners = []string{"===", "!==", "==", "!=", ":=", "=>", "?=", "||=", "||", "??", "<-", ":-", "=", ":", "："}
+var assigners = []string{"===", "!==", "==", "!=", ":=", "=>", "?=", "||=", "||", "??", "<-", ":-", "=", ":", "：", "%3D"}
 
 // field handles a name that is followed by the syntax of a field, and reports whether it was.
 func (t *text) field(n name) bool {
 	s := near(t.s, n.end)
 	closed := skip(s, n.end, func(c byte) bool { return isQuote(c) || oneOf(c, `\]*`) })
 	inQuotes := some(s[n.end:closed], isQuote)
+	if !inQuotes && at(s, n.end) == ']' && !strings.HasSuffix(t.s[:n.start], "[:") && at(s, n.end+1) != '=' {
+		return true // an index, as in cache[token] = entry
+	}
 	if inQuotes && at(s, closed) == ')' {
 		closed++
 	}
@@ -40,7 +43,7 @@ func (t *text) field(n name) bool {
 		return true
 	case at(s, n.end) == '(':
 		v := t.valueAt(n.end + 1)
-		if v.quoted && (looksSecret(v.text) || n.kind == password && words("set with").hasPartOf(n.text)) {
+		if v.quoted && (looksSecret(v.text) || n.kind == password && (words("set with").hasPartOf(n.text) || strings.HasSuffix(n.text, ".password"))) {
 			t.quotedValue(n, v)
 		}
 		return true
@@ -67,14 +70,25 @@ func (t *text) assignment(n name, assigner string, i int) bool {
 		start = after + len("** ")
 	}
 	v := t.valueAt(start)
-	if n.kind == password && t.passphrase(n, start) {
+	if below := t.valueAt(skip(near(t.s, start), start, isSpace)); v.text == "" && assigner == ":" && n.kind != vague &&
+		looksSecret(below.text) && !isWeak(below.text) && !strings.ContainsAny(below.text, "=:(") && oneOf(at(t.s, below.next), ",\r\n") {
+		t.removeValue(below)
 		return true
+	}
+	if end := strings.Index(v.text, "%26"); assigner == "%3D" {
+		// A field in a URL that is itself a parameter.
+		if assigner = "="; end >= 0 {
+			v = readValue(t.s[:start+end], start)
+		}
 	}
 	if inner := t.valueAt(v.end); !v.quoted && inner.quoted && wrappers.has(v.text) {
 		v = inner
 	}
 	if n.text == "PASS" && assigner == ":" || assigner == ":" && at(t.s, after) == ':' {
 		return true // a test's result, or a path in C++ or Rust
+	}
+	if n.kind == password && t.passphrase(n, start) {
+		return true
 	}
 	// In `grep "password=" file` the quote closes a string and opens no value.
 	if v.quoted && !some(t.s[n.end:i], isQuote) && isQuote(t.s[start]) && at(t.s, n.start-1) == t.s[start] && !isAlnum(at(t.s, start+1)) {
@@ -122,7 +136,9 @@ func (t *text) quotedValue(n name, v value) {
 	case words("bearer basic").has(lowerASCII(wordAfter(v.text, 0))) && some(v.text, isBlank):
 		t.credentials(v.start)
 		return
-	case !isLiteral(v.text) || isVariableName(v.text) || isSentence(v.text):
+	case !isLiteral(v.text) || isVariableName(v.text):
+		return
+	case isSentence(v.text) && (!n.isConstant() || at(t.s, n.end) != '=' || !isLower(v.text[0])):
 		return
 	}
 	secret := false
@@ -155,6 +171,12 @@ func isLabel(n name, v string) bool {
 
 // isKeyMaterial judges the value of a vague name. A bare "key" often holds a digest or an id.
 func isKeyMaterial(n name, v string) bool {
+	if isUUID(v) && words("session sid code").hasPartOf(n.text) {
+		return false
+	}
+	if words("password passwd").hasPartOf(n.text) && n.isConstant() && len(v) >= 8 && !all(v, isDigit) {
+		return looksSecret(v)
+	}
 	if n.text == "key" && (isUUID(v) || strings.ContainsAny(v, "/:-") && !isRandom(v)) {
 		return false
 	}
@@ -206,7 +228,7 @@ func (t *text) isEntry(n name, v value) bool {
 	// A word is a value only when it is all that the entry holds, or stands beside a user.
 	rest := strings.TrimSpace(lineAfter(t.s, v.next))
 	lower := lowerASCII(v.text)
-	if rest != "" && rest[0] != '#' && rest != `"` && rest != "'" && !strings.HasPrefix(rest, `\n`) {
+	if rest != "" && rest[0] != '#' && !isQuote(at(t.s, v.next)) && !strings.HasPrefix(rest, `\n`) {
 		return n.kind == password && at(t.s, n.end) == ':' && all(v.text, isLower) && !isCode(v.text) && !isCommon(lower) &&
 			(oneOf(rest[0], ".)") || words("user login admin @").within(lineBefore(t.lower, n.start)))
 	}
@@ -228,13 +250,14 @@ func isCodeNumber(n name) bool { return words("pin otp totp cvv cvc code").ends(
 // pairedValue handles a name that is itself a value, as in <add key="Password" value="…"/> and
 // in the two lines of a Kubernetes environment variable.
 func (t *text) pairedValue(n name, i int) bool {
-	if !words("name key parameterkey type id").has(strings.TrimLeft(wordBefore(t.lower, n.start), "-")) && at(t.s, n.start-1) != '/' {
+	if !words("name key parameterkey id variable").has(strings.TrimLeft(wordBefore(t.lower, n.start), "-")) &&
+		at(t.s, n.start-1) != '/' && !strings.HasSuffix(t.s[:n.end], `type="password`) {
 		return false
 	}
 	s := near(t.lower, i)
-	i = skip(s, i, func(c byte) bool { return isSpace(c) || oneOf(c, `,"'-`) })
+	i = skip(s, i, func(c byte) bool { return isSpace(c) || oneOf(c, `,"'-{`) })
 	label := wordAfter(s, i)
-	if label != "value" && label != "parametervalue" {
+	if !words("value parametervalue default").has(label) {
 		return false
 	}
 	i += len(label)

@@ -21,7 +21,7 @@ var nameRules = []struct {
 	suffix words // or ends with one of these;
 	after  words // and, when set, the word before it is one of these
 }{
-	{kind: harmless, last: "token key secret", after: `max min num next prev previous page continuation
+	{kind: harmless, last: "token key keys secret", after: `max min num next prev previous page continuation
 		pagination cancel cancellation eos bos pad unk sep cls mask stop start end last first per design
 		public pub publishable primary foreign sort partition cache idempotency row object map hash group
 		lookup routing unique existing pull host site translation sync resume recv`},
@@ -31,17 +31,18 @@ var nameRules = []struct {
 		adminpass userpass smtppass requirepass masterauth psk mnemonic senha contrasena wachtwoord`},
 	{kind: password, last: "phrase", after: "pass seed recovery secret"},
 	{kind: password, last: "auth", after: "rediscli basic"},
-	{kind: password, last: "pass pw pwd psw"},
+	{kind: password, last: "pass pw pwd psw passwords"},
 	{kind: token, last: "key", after: `api secret access private priv signing encryption encrypt master license
 		licence app application client auth account shared service admin subscription consumer hmac jwt
 		session webhook deploy write role aes crypto functions preshared integration ingest activation`},
 	{kind: token, suffix: "token apikey secretkey accesskey privatekey authkey appkey accountkey licensekey masterkey",
 		last: "pat jwt bearer credential credentials creds pin otp totp cvv cvc"},
 	{kind: token, last: "code", after: "access recovery backup verification auth otp fa mfa security"},
+	{kind: vague, last: "id", after: "secret"},
 	{kind: authorization, last: "authorization"},
 	{kind: cookie, last: "cookie cookies"},
 	{kind: vague, last: `key keys auth sig signature salt pepper session sessionid jsessionid phpsessid sid
-		secrets tokens passwords hmac appid dsn login code`},
+		secrets tokens hmac appid dsn login code`},
 }
 
 // stems is the quick test before nameRules: every name that they match holds one of these.
@@ -58,6 +59,9 @@ const qualifiers words = `prod production dev development stage staging test liv
 
 // predicates open the names of switches and functions, as in requirePassword.
 const predicates words = "is has use uses show hide require requires allow enable disable skip no ask prompt need needs forgot include"
+
+// descriptors end the names of facts about a secret.
+const descriptors words = "id ids name file path dir url uri arn hash digest sha checksum version ref type algorithm policy regex pattern"
 
 func kindOf(name string) kind {
 	name = name[max(0, len(name)-reach):]
@@ -79,6 +83,11 @@ func kindOf(name string) kind {
 			}
 			return rule.kind
 		}
+	}
+	// In TOKEN_GITHUB the word that matters comes first; in TOKEN_FILE it does not.
+	if !descriptors.has(last) && (words("password passwd token secret apikey").has(previous) ||
+		len(list) > 2 && previous == "key" && words("api secret access").has(list[len(list)-3])) {
+		return vague
 	}
 	return harmless
 }
@@ -108,7 +117,7 @@ func (t *text) findNamed() {
 			start++
 		}
 		n := name{span{start, end}, t.s[start:end], kindOf(t.s[start:end])}
-		if n.kind == harmless {
+		if n.kind == harmless || n.text == "pat" || n.text == "code" && at(t.s, start-1) == '<' || n.isFlag() && len(n.text) <= 3 {
 			continue
 		}
 		known := len(t.secrets)

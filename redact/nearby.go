@@ -3,7 +3,8 @@ package redact
 import "strings"
 
 // loginWords make a password-shaped word on their line a secret.
-const loginWords words = "pass pwd login logon sign cred user admin secret auth account ssh root"
+const loginWords words = `password passwords passwd passphrase pass pw pwd login logon signin creds credentials
+	user username admin secret auth authenticate account ssh root`
 
 // offerWords hand over the word that follows them.
 const offerWords words = "is was it's its one this type enter use using try with auth -t -k"
@@ -26,34 +27,37 @@ func (t *text) findNearby() {
 }
 
 func (t *text) isNearbyPassword(i int, word string) bool {
-	if !isAlnum(word[0]) || len(word) > 40 || strings.ContainsAny(word, `/.[]{}|`) || count(word, isLetter) < 3 {
+	if !isLetter(word[0]) || len(word) > 40 || strings.ContainsAny(word, `/.[]{}|`) || count(word, isLetter) < 3 {
 		return false
 	}
 	before := lineBefore(t.lower, i)
 	line := before + " " + lineAfter(t.lower, i+len(word))
-	if !loginWords.within(line) || !looksSecret(word) {
+	if !looksSecret(word) || !loginWords.hasPartOf(line) && !words("log sign").hasPartOf(before) || strings.HasPrefix(before, "pass:") {
 		return false
-	}
-	if hasPasswordSymbol(word) {
-		return true
 	}
 	previous := wordBefore(t.lower, i)
-	if !words("password passwd passphrase").within(line) || words("user username login name as for account").has(previous) {
+	if hasPasswordSymbol(word) || words("admin: root:").ends(before) || words("password, passphrase,").ends(strings.TrimSpace(before)) && at(t.s, i+len(word)) == ',' ||
+		strings.HasSuffix(lineBefore(t.s, i), "AUTH ") || strings.HasSuffix(before, "enable secret ") {
+		return true
+	}
+	if !words("password passwd passphrase creds credentials").within(line) || words("user username login name as for account").has(previous) {
 		return false
 	}
-	return isWordAndNumber(word) && at(t.s, i-1) != '(' ||
+	return (isWordAndNumber(word) || isLeet(word)) && at(t.s, i-1) != '(' ||
 		words("type enter try").has(previous) && strings.Contains(before, "password")
 }
 
-// hasPasswordSymbol reports whether a word mixes in symbols as P@ssw0rd does, and as pkg@18 and issue#12 do not.
+// hasPasswordSymbol reports whether a word mixes in symbols as P@ssw0rd does, and as deploy@web1,
+// pkg@18 and issue#12 do not.
 func hasPasswordSymbol(word string) bool {
 	stem := strings.TrimRight(word, "0123456789")
-	switch last := at(stem, len(stem)-1); {
-	case !strings.ContainsAny(word, "!@#$%^&*"), last == '#', strings.Contains(word, "@v"), strings.Contains(word, "%2"):
+	switch {
+	case !strings.ContainsAny(word, "!@#$"), strings.Contains(word, "&#"), strings.HasSuffix(stem, "#"):
 		return false
-	default:
-		return isUpper(word[0]) || !oneOf(last, "@*")
+	case isUpper(word[0]):
+		return true
 	}
+	return strings.IndexByte(word, '@') < 2 && (stem == word || !strings.HasSuffix(stem, "!"))
 }
 
 // isWordAndNumber recognises Summer2024 and mango123.
@@ -64,11 +68,24 @@ func isWordAndNumber(word string) bool {
 		(strings.HasPrefix(number, "123") || len(number) == 4 && words("19 20").starts(number))
 }
 
+// isLeet recognises s3cr3t and passw0rd, where digits stand for vowels in the middle of a word.
+func isLeet(word string) bool {
+	for i := 1; i < len(word); i++ {
+		if oneOf(word[i], "03") && isLower(word[i-1]) && isLower(at(word, i+1)) {
+			return count(word, isHex) < len(word) && !strings.Contains(word, "s3") || strings.Contains(word, "s3c")
+		}
+	}
+	return false
+}
+
 func (t *text) isNearbyToken(i int, word string) bool {
 	if len(word) < 20 || !all(word, isAlnum) && !isUUID(word) || !looksGenerated(word) {
 		return false
 	}
 	before := strings.TrimRight(lineBefore(t.lower, i), "\"'`")
+	if words(`"key": key:`).has(strings.Trim(before, " \t-{")) {
+		return false // the field of a map or a cache
+	}
 	if !strings.HasSuffix(before, ": ") && !offerWords.has(wordBefore(t.lower, i)) {
 		return false
 	}

@@ -13,7 +13,12 @@ const notDomains words = "png jpg jpeg gif svg webp js ts css json service socke
 
 // findAddresses removes e-mail addresses.
 func (t *text) findAddresses() {
-	for sign, host := range occurrences(t.s, "@") {
+	t.findAddressesAt("@")
+	t.findAddressesAt("%40")
+}
+
+func (t *text) findAddressesAt(atSign string) {
+	for sign, host := range occurrences(t.s, atSign) {
 		start := skipBack(t.s, sign, func(c byte) bool { return isName(c) || c == '+' || c == '%' })
 		start = withAccents(t.s, start)
 		if at(t.s, start-1) == '\\' && start < sign {
@@ -79,6 +84,9 @@ func (t *text) findCards() {
 		before := at(t.s, start-1)
 		if end-start < 4 || isIdent(before) || oneOf(before, ".-/") && isAlnum(at(t.s, start-2)) {
 			continue
+		}
+		if before == ' ' && start-1-skipBack(t.s, start-1, isDigit) == 4 && end-start == 4 {
+			continue // a column in a table of numbers
 		}
 		digits := t.s[start:end]
 		if separator := at(t.s, end); len(digits) == 4 && oneOf(separator, " -") {

@@ -13,6 +13,10 @@ var phrases = []struct {
 	{"convertto-securestring -string ", (*text).quotedString},
 	{"sudo -s <<< ", (*text).quotedString},
 	{"--password-stdin <<< ", (*text).quotedString},
+	{"bcrypt.hash(", (*text).quotedString},
+	{"bcrypt.hashsync(", (*text).quotedString},
+	{"bcrypt.hashpw(", (*text).quotedString},
+	{"basic auth", (*text).userAndPassword},
 	{"basic ", (*text).basicCredentials},
 	{"mot de passe", (*text).foreignPassword},
 	{"contraseña", (*text).foreignPassword},
@@ -117,7 +121,8 @@ func (t *text) userAndPassword(i int) {
 		}
 		v := t.valueAt(skip(s, gap+1, isBlank))
 		isHost := strings.Contains(s[start:i], ".") && !strings.Contains(s[start:i], "@")
-		if !isHost && looksSecret(v.text) && !strings.Contains(v.text, "/") && (len(v.text) > 5 || !all(v.text, isDigit)) {
+		isWord := at(s, i) == ':' && len(v.text) >= 5 && all(v.text, isLower) && !isCommon(v.text) && words("is are with").has(wordBefore(t.lower, start))
+		if !isHost && (looksSecret(v.text) || isWord) && !strings.Contains(v.text, "/") && (len(v.text) > 5 || !all(v.text, isDigit)) {
 			t.removeValue(v)
 		}
 		return

@@ -97,7 +97,7 @@ func (t *text) passphrase(n name, i int) bool {
 	}
 	isPhrase := words("phrase mnemonic").ends(t.lower[n.start:n.end])
 	found := total == 4 && fours == 4 && common < 2 || !some(t.s[i:end], isUpper) && t.endsClause(end) &&
-		(isPhrase && total >= 3 && 3*common <= total || strings.HasPrefix(s[i:], "correct horse") || total >= 4 && common == 0)
+		(isPhrase && total >= 3 && common == 0 || strings.HasPrefix(s[i:], "correct horse") || total >= 4 && common == 0)
 	if found {
 		t.remove(i, end)
 	}
@@ -123,6 +123,9 @@ func (t *text) isStated(n name, v value, linked, qualified bool) bool {
 		return false
 	}
 	lower, previous := lowerASCII(v.text), wordBefore(t.lower, n.start)
+	if len(v.text) == 40 && all(v.text, isHex) && !some(v.text, isLower) {
+		return false // an OpenPGP fingerprint
+	}
 	if n.kind == vague {
 		return looksGenerated(v.text) && !isUUID(v.text) && words("key cookie auth").ends(t.lower[n.start:n.end]) &&
 			kindOf(previous+" key") != harmless && !words("gpg pgp").within(lineBefore(t.lower, n.start))
@@ -148,21 +151,22 @@ func (t *text) isStated(n name, v value, linked, qualified bool) bool {
 			(isAlnum(v.text[0]) && strings.ContainsAny(v.text, "!@#$%") || words("and with the my").has(previous) && all(v.text, isAlnum) ||
 				strings.Contains(lineBefore(t.lower, n.start), "user"))
 	case n.kind == token:
-		return looksSecret(v.text) && len(v.text) >= 8 && (linked || v.quoted || count(v.text, isDigit) > 2) && !strings.Contains(v.text, "/")
+		return looksSecret(v.text) && len(v.text) >= 8 && !strings.HasSuffix(v.text, "'s") && (linked || v.quoted || count(v.text, isDigit) > 2) && !strings.Contains(v.text, "/")
 	case isWeak(v.text) && !v.quoted:
 		return t.endsClause(v.next) || !words("admin root guest postgres welcome shadow").has(lower)
 	case looksSecret(v.text):
 		return true
 	case v.quoted:
 		modifies := !linked && previous != "with" && commonWords.has(wordAfter(t.lower, v.next)) && !n.isConstant()
-		return !modifies && !isSentence(v.text) && len(v.text) >= 3 && (t.s[v.opened] != '`' || !isCode(v.text) && !isCommon(lower))
+		return !modifies && !words("wrong invalid incorrect weak strong expired").has(lower) && !isSentence(v.text) && len(v.text) >= 3 && (t.s[v.opened] != '`' || !isCode(v.text) && !isCommon(lower))
 	case isVerb && (n.text != "pass" || !words("db my admin root").has(previous)) || len(v.text) < 4 || !all(v.text, isSlug) || isCommon(lower) && strings.Count(lower, "-") < 2 || isTechnical(lower) || !t.endsClause(v.next):
 		return false
 	case linked:
 		return !isCode(v.text) && wordBefore(t.lower, v.opened) != "as" && (!qualified || isLower(v.text[0]))
 	}
 	line := lineBefore(t.lower, n.start)
-	return !isCode(v.text) && (namesUser(line) || words("with using use try").ends(strings.TrimSuffix(line, " the ")) ||
+	return !isCode(v.text) && (namesUser(line) || words("using use try tried").has(previous) || strings.HasSuffix(line, ", ") ||
+		words("with using use try").ends(strings.TrimSuffix(line, " the ")) ||
 		words("protected encrypted connect unlock").within(line) && previous == "with")
 }
 
@@ -180,7 +184,7 @@ func namesUser(line string) bool {
 }
 
 func (t *text) endsClause(i int) bool {
-	return !isBlank(at(t.s, i)) || words("and but if so for on btw - — #").has(t.lower[i+1:skip(near(t.s, i), i+1, isInWord)]) ||
+	return !isBlank(at(t.s, i)) || words("and but if so for on now last btw - — #").has(t.lower[i+1:skip(near(t.s, i), i+1, isInWord)]) ||
 		oneOf(at(t.s, i+1), "(\r\n")
 }
 

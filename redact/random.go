@@ -5,7 +5,7 @@ import "strings"
 // publicPrefixes open random strings that are no secret: digests, public keys and ids.
 const publicPrefixes words = `sha1- sha256- sha384- sha512- AAAAB3Nza AAAAC3Nza AAAAE2Vj age1 pk_live_ pk_test_ iVBORw0 R0lGOD /9j/
 	toolu_ srvtoolu_ mcptoolu_ tooluse_ call_ fc_ msg_ msgbatch_ req_ resp_ rs_ run_ step_ thread_ asst_ file- file_ chatcmpl- cmpl- org- org_
-	proj_ user_ session_ cus_ pi_ ch_ sub_ evt_ price_ prod_ acct_ in_ pm_ cs_ txn_ dpl_ prj_ team_ PR_kw I_kw R_kg IC_kw bafy Qm`
+	proj_ user_ session_ cus_ pi_ ch_ sub_ evt_ price_ prod_ acct_ in_ pm_ cs_ txn_ dpl_ prj_ team_ PR_kw I_kw R_kg IC_kw bafy Qm _Z`
 
 // publicLabels come before random strings that are no secret.
 const publicLabels words = `id ids uuid guid ulid cid sha sum hash digest checksum md h integrity etag fingerprint commit revision rev
@@ -61,7 +61,7 @@ func (t *text) isExplained(start, end int) bool {
 		return true // a file or a function
 	case !some(run, isUpper) || !some(run, isLower):
 		// Pod names, ULIDs and store paths are in one case, so ask more of such a string.
-		return !all(run, isAlnum) || len(run) < 28 || !some(run, isDigit)
+		return !all(run, isAlnum) || len(run) < 28 || !some(run, isDigit) || strings.Contains(run, "01234567")
 	}
 	return isPath(run) || strings.Contains(run, "/") && oneOf(at(t.s, start-1), ".~") || at(t.s, start-1) == '\\' ||
 		words("abcdefgh ABCDEFGH 01234567").within(run)

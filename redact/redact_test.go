@@ -1,9 +1,15 @@
 package redact_test
 
 import (
+	"fmt"
 	"math/rand/v2"
+	"os"
+	"os/exec"
+	"slices"
+	"strconv"
 	"strings"
 	"testing"
+	"time"
 
 	"gitvow/redact"
 )
@@ -37,7 +43,7 @@ func TestLongSecretsGoWhole(t *testing.T) {
 func TestRandomStringsAreRemoved(t *testing.T) {
 	random := rand.New(rand.NewPCG(7, 8))
 	for _, kind := range []string{"alnum", "b64", "url"} {
-		for _, row := range []struct{ length, perThousand int }{{20, 850}, {24, 920}, {32, 970}, {40, 980}, {64, 990}} {
+		for _, row := range []struct{ length, perThousand int }{{20, 930}, {24, 965}, {32, 985}, {40, 995}, {64, 998}} {
 			removed := 0
 			for range 1000 {
 				if redact.Text("see "+generate(random, kind, row.length)) == "see "+redact.Marker {
@@ -74,10 +80,39 @@ func FuzzText(f *testing.F) {
 	})
 }
 
+const ordinaryCommand = `cd internal/session && go test -run TestResume ./... 2>&1 | tail -n 20`
+
 func BenchmarkCommand(b *testing.B) {
 	for b.Loop() {
-		redact.Text(`cd internal/session && go test -run TestResume ./... 2>&1 | tail -n 20`)
+		redact.Text(ordinaryCommand)
 	}
+}
+
+// BenchmarkFirstCall reports what a hook pays: one call in a fresh process.
+func BenchmarkFirstCall(b *testing.B) {
+	const child = "REDACT_FIRST_CALL"
+	if os.Getenv(child) != "" {
+		start := time.Now()
+		redact.Text(ordinaryCommand)
+		fmt.Println(time.Since(start).Nanoseconds())
+		os.Exit(0)
+	}
+	var times []int
+	for b.Loop() {
+		command := exec.Command(os.Args[0], "-test.run=^$", "-test.bench=FirstCall")
+		command.Env = append(os.Environ(), child+"=1")
+		out, err := command.Output()
+		if err != nil {
+			b.Fatal(err)
+		}
+		nanoseconds, err := strconv.Atoi(strings.TrimSpace(string(out)))
+		if err != nil {
+			b.Fatal(err)
+		}
+		times = append(times, nanoseconds)
+	}
+	slices.Sort(times)
+	b.ReportMetric(float64(times[len(times)/2]), "ns/op")
 }
 
 // BenchmarkLarge shows linear time: each input's MB/s is the same at both sizes.

@@ -101,7 +101,7 @@ func (t *text) dsn(sign, host int) {
 	}
 	hostEnd := skip(near(t.s, host), host, isName)
 	hasPort := at(t.s, hostEnd) == ':' && isDigit(at(t.s, hostEnd+1)) && !strings.HasPrefix(t.s[host:], "sha")
-	if separator == "/" || words("tcp( unix(").starts(t.s[host:]) || hasPort && !strings.Contains(secret, "/") {
+	if separator == "/" || words("tcp( unix(").starts(t.s[host:]) || !strings.Contains(secret, "/") && (hasPort || hasPasswordSymbol(secret)) {
 		t.remove(sign-len(secret), sign)
 	}
 }

@@ -106,7 +106,7 @@ func startsField(s string, i int) bool {
 func isLiteral(v string) bool {
 	lower := lowerASCII(v)
 	return some(v, func(c byte) bool { return isAlnum(c) || c >= utf8.RuneSelf }) && !oneOf(v[0], " \t,;)]}") &&
-		!nonValues.has(lower) && !isReference(v) && !isPlaceholder(lower) && !isLocation(lower)
+		!nonValues.has(lower) && !words(`\x0 \xf \u`).within(lower) && !isReference(v) && !isPlaceholder(lower) && !isLocation(lower)
 }
 
 func isReference(v string) bool {
@@ -145,6 +145,9 @@ func isLocation(lower string) bool {
 
 // isCode reports whether an unquoted value reads as an expression.
 func isCode(v string) bool {
+	if oneOf(at(v, 0), "*&[") && (strings.Contains(v, ".") || strings.Contains(v, "]")) && !strings.ContainsAny(v, "!@#$%") {
+		return true // a pointer or an array type
+	}
 	v = strings.TrimLeft(v, "&*!@:[]-+^<")
 	end := skip(v, 0, isIdent)
 	if end == 0 || isDigit(v[0]) {
@@ -178,7 +181,7 @@ func isIdentifier(v string) bool {
 
 // isVariableName reports whether v is written like API_TOKEN.
 func isVariableName(v string) bool {
-	return all(v, isIdent) && !some(v, isLower) && (strings.Contains(v, "_") && count(v, isDigit) < 3 || all(v, isLetter) && kindOf(v) != harmless)
+	return all(v, isIdent) && !some(v, isLower) && (strings.Contains(v, "_") && count(v, isDigit) < 3 && !isDigit(v[len(v)-1]) || all(v, isLetter) && kindOf(v) != harmless)
 }
 
 // isWeak reports whether v is one of the passwords that people choose most.
@@ -224,7 +227,7 @@ func isTechnical(lower string) bool {
 	if number > 0 && (units.has(lower[number:]) || number == 11 && at(lower, 4) == '-' || number == 10 && at(lower, 10) == 't') {
 		return true
 	}
-	if strings.HasPrefix(lower, "0x") && len(lower) <= 18 {
+	if strings.HasPrefix(strings.TrimPrefix(lower, "-"), "0x") && len(lower) <= 18 {
 		return true
 	}
 	if lower[0] == 'v' && strings.Trim(lower[1:], "0123456789.") == "" || lower[0] == '#' && all(lower[1:], isDigit) {
@@ -243,7 +246,7 @@ func isCommon(lower string) bool {
 	}
 	lower = lower[strings.LastIndexByte(lower, '-')+1:]
 	return functionWords.has(lower) || commonWords.has(lower) || commonWords.has(strings.TrimSuffix(lower, "s")) ||
-		nonValues.has(lower) || typeNames.has(lower) || len(lower) > 4 && wordEndings.ends(lower) || strings.Contains(lower, "'")
+		nonValues.has(lower) || typeNames.has(strings.TrimSuffix(lower, "s")) || len(lower) > 4 && wordEndings.ends(lower) || strings.Contains(lower, "'")
 }
 
 // isSentence reports whether a quoted string is a message or a label, and not a passphrase.

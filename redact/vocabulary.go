@@ -26,7 +26,7 @@ const functionWords words = `a an the and or but nor if then than that this thes
 	on at by for from with without within into onto as so not no do does did has have had can could may might must shall should
 	will would we you i he she they me us them my our your his her their there here where when what which who why how all any
 	each both some more most less only just also too very still now again yet ever never always up down out over under via per
-	after before until unless while because about like else etc e.g i.e one two other another same such instead`
+	after before until unless while because about like else etc e.g i.e one two other another same such instead mine yours ours theirs`
 
 // commonWords describe or follow a secret in ordinary sentences. Words with wordEndings need no entry.
 const commonWords words = `wrong right correct incorrect valid invalid weak strong long short blank plain plaintext cleartext clear
@@ -42,6 +42,9 @@ const commonWords words = `wrong right correct incorrect valid invalid weak stro
 	provide specify enter supply require accept expect return override generate create update delete remove add rotate verify
 	issue problem bug culprit cause reason case point thing example sample dummy fake mock temporary permanent constant
 	bcrypt scrypt argon ascii unicode json hex binary numeric alphanumeric lowercase uppercase opaque garbage blocker setup
-	meter button label link message section client server host port database config configuration command line list data id source target src dst back away anyway`
+	meter button label link message section client server host port database config configuration command line list data id source target src dst back away anyway used maybe
+	recovery strength autofill autocomplete entry history age criteria confirm toggle widget dialog modal view component
+	util helper handler service controller validator checker generator parser reuse sync share leak breach hint lookup
+	storage security feature module class model column table endpoint route api ui text string attempt retry grant`
 
 const wordEndings words = "ed ing lly ely tly sly dly rly kly hly ily nly bly gly mly ble ive ous ful less ness tion sion ment ity ical ional ent ory ary ize"
