@@ -137,6 +137,9 @@ func (d *document) insert(container *hujson.Value, key string, value node, m mar
 	}
 
 	lead := s.newline + indent
+	if strings.HasSuffix(head, "\r") { // which must not become part of our line break
+		lead = "\r\n" + indent
+	}
 	if s.newline == "" {
 		lead, indent = "", ""
 		if len(items) > 0 {

@@ -45,7 +45,7 @@ func roundTrip(t *testing.T, original []byte, layout Layout) {
 }
 
 var layouts = []string{
-	"", "\n", "// nothing yet", byteOrderMark, "{}", "{}\n", "{ }", "{\n}\n", "{\r\n}", byteOrderMark + "{}\r\n",
+	"", "\n", "// nothing yet", byteOrderMark, "{}", "{}\n", "{ }", "{\n}\n", "{\r\n}", "{\r}", byteOrderMark + "{}\r\n",
 	`{"hooks":{}}`, `{"hooks":{"Stop":[]}}`, `{"version":1}`, `{"version":1,"hooks":{}}`, `{"version" : 1}`,
 	"{\n\t\"hooks\": {\n\t\t\"Stop\": [ ],\n\t\t\"Other\": []\n\t}\n}",
 	"{\n  \"big\": 123456789012345678901234567890, \"f\": 1.0e+3, \"s\": \"\\u00e9<&>\" // note\n}\n",

@@ -65,7 +65,7 @@ type Call struct {
 	Kind     ToolKind
 	Tool     string // the client's own name; an MCP tool is mcp__server__tool for every agent
 	Subagent string // empty for the main agent
-	Replaces string // the ID of a call that this one stands in for, and which gets no AfterTool
+	Replaces string // the ID of a call that this one stands in for, and which gets no AfterTool; a transcript uses that ID
 
 	Command string // Shell
 	Dir     string // Shell: where it starts

@@ -2,6 +2,7 @@ package agent
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -21,7 +22,8 @@ import (
 // transcript text and survives encoding/json. The zero value starts at the beginning.
 type Cursor struct {
 	NotBefore time.Time            `json:"not_before,omitzero"` // replies up to this time were counted elsewhere
-	Files     map[string]*bookmark `json:"files,omitempty"`     // by a name that stays when a file moves
+	Files     map[string]*bookmark `json:"files,omitempty"`     // by base name, which stays when a file moves
+	Main      string               `json:"main,omitempty"`      // the newest of the session's own files
 }
 
 // bookmark is the state of reading one file.
@@ -36,6 +38,14 @@ type bookmark struct {
 
 	Recent []counted `json:"recent,omitempty"` // the last replies, which may get more rows
 	Floor  time.Time `json:"floor,omitzero"`   // the time of the newest reply before those
+}
+
+func (b bookmark) clone() bookmark {
+	b.Recent = slices.Clone(b.Recent)
+	for i := range b.Recent {
+		b.Recent[i].Parts = slices.Clone(b.Recent[i].Parts)
+	}
+	return b
 }
 
 // Transcript is what was new in a session's transcripts.
@@ -53,7 +63,7 @@ type transcriptFormat struct {
 	row     func(*reader, object) // reports what one row says
 	// subagents returns the directory of the subagents' files for the session's own, or "". Optional.
 	subagents func(path string, mark *bookmark) string
-	perThread bool // a session's events name several files, rather than one that may move
+	perThread bool // each file that a session's events name is another thread's
 	rewrites  bool // old replies can be written again at any time
 }
 
@@ -66,35 +76,36 @@ func ReadTranscript(ctx context.Context, name, path string, cursor *Cursor) (Tra
 	}
 	format := &a.transcript
 	t := Transcript{Outcomes: map[string]Outcome{}, Refused: map[string]bool{}, Scheduled: map[string]bool{}}
-	read := func(key, path, subagent string) (*bookmark, error) {
-		mark := cursor.Files[key]
-		if mark == nil {
-			mark = &bookmark{Subagent: subagent}
-		}
+	if cursor.Files == nil {
+		cursor.Files = map[string]*bookmark{}
+	}
+	read := func(path string, fresh bookmark) (*bookmark, error) {
+		mark := cmp.Or(cursor.Files[filepath.Base(path)], &fresh)
 		r := reader{Transcript: &t, format: format, mark: mark, notBefore: cursor.NotBefore}
 		err := r.readFile(ctx, path)
-		if mark.Offset > 0 {
-			if cursor.Files == nil {
-				cursor.Files = map[string]*bookmark{}
-			}
-			cursor.Files[key] = mark
+		if opened := err == nil || r.counts != nil; opened {
+			cursor.Files[filepath.Base(path)] = mark
 		}
 		return mark, err
 	}
 
-	key := "main"
-	if format.perThread {
-		key = filepath.Base(path)
+	// A file under a new name may repeat the previous one.
+	var fresh bookmark
+	if previous := cursor.Files[cursor.Main]; previous != nil && !format.perThread {
+		fresh = previous.clone()
 	}
-	mark, err := read(key, path, "")
+	known := len(cursor.Files)
+	mark, err := read(path, fresh)
+	if len(cursor.Files) > known {
+		cursor.Main = filepath.Base(path)
+	}
 	if err != nil || format.subagents == nil {
 		return t, err
 	}
 	own := len(t.Replies)
 	for _, file := range transcriptsIn(format.subagents(path, mark)) {
-		base := filepath.Base(file)
-		subagent := strings.TrimPrefix(strings.TrimSuffix(base, ".jsonl"), "agent-")
-		if _, failed := read(base, file, subagent); failed != nil && !errors.Is(failed, fs.ErrNotExist) {
+		subagent := strings.TrimPrefix(strings.TrimSuffix(filepath.Base(file), ".jsonl"), "agent-")
+		if _, failed := read(file, bookmark{Subagent: subagent}); failed != nil && !errors.Is(failed, fs.ErrNotExist) {
 			err = failed
 		}
 	}

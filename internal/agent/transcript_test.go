@@ -117,11 +117,23 @@ func TestChangedFilesAreNotCountedTwice(t *testing.T) {
 			s.read(next.content)
 			s.read(next.content)
 			s.wantOutput(name, next.want)
-			if strings.Contains(string(s.stored), "private") || len(s.stored) > 2000 {
+			if strings.Contains(string(s.stored), "private") || len(s.stored) > 3000 {
 				t.Errorf("cursor: %s", s.stored)
 			}
 		}
 	}
+}
+
+func TestTwoFilesReadInTurn(t *testing.T) {
+	s := newSession(t, "claude")
+	first, second := s.path, filepath.Join(t.TempDir(), "second.jsonl")
+	for _, more := range []int{0, 20, 40} {
+		s.path = first
+		s.read(claudeLines(0, 20+more))
+		s.path = second
+		s.read(claudeLines(0, 20) + claudeLines(100, 120+more))
+	}
+	s.wantOutput("output", 120)
 }
 
 func TestRewrittenFileWithoutTimes(t *testing.T) {
