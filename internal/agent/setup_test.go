@@ -133,13 +133,12 @@ func runEntry(t *testing.T, command, dir string) int {
 	return cmd.ProcessState.ExitCode()
 }
 
-func fakeProgram(t *testing.T, dir, exitCode string) string {
+func fakeProgram(t *testing.T, dir, exitCode string) {
 	path := filepath.Join(dir, "gitvow")
 	write(t, path, "#!/bin/sh\nexit "+exitCode+"\n")
 	if err := os.Chmod(path, 0o755); err != nil {
 		t.Fatal(err)
 	}
-	return path
 }
 
 func TestGeminisEntriesBlockOnlyOnPurpose(t *testing.T) {
