@@ -27,7 +27,7 @@ var tools = []tool{
 	{names: "sshpass mongo mongosh mongodump mongorestore mongoexport mongoimport cqlsh twine rabbitmqadmin", flags: "-p"},
 	{names: "redis-cli valkey-cli keydb-cli redis-benchmark", flags: "-a"},
 	{names: "redis-cli valkey-cli", after: "AUTH auth", operand: 1},
-	{names: "sqlcmd bcp osql isql zip unzip mosquitto_pub mosquitto_sub ipmitool", flags: "-P"},
+	{names: "sqlcmd bcp osql isql zip unzip mosquitto_pub mosquitto_sub ipmitool", flags: "-P"}, //nolint:misspell // a program's name
 	{names: "ldapsearch ldapadd ldapmodify ldapdelete ldapwhoami ldappasswd", flags: "-w"},
 	{names: "ssh-keygen", flags: "-N -P"},
 	{names: "openssl", flags: "-k -K"},

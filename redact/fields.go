@@ -141,7 +141,7 @@ func (t *text) quotedValue(n name, v value) {
 	case isSentence(v.text) && (!n.isConstant() || at(t.s, n.end) != '=' || !isLower(v.text[0])):
 		return
 	}
-	secret := false
+	var secret bool
 	switch n.kind {
 	case vague:
 		secret = isKeyMaterial(n, v.text)
@@ -164,7 +164,7 @@ func isLabel(n name, v string) bool {
 	if some(v, isDigit) {
 		return false
 	}
-	return typeNames.has(lowerASCII(v)) || !some(v, isLetter) || !some(v, isLower) && !some(v, isUpper) ||
+	return typeNames.has(lowerASCII(v)) || !some(v, isLetter) ||
 		strings.HasSuffix(lowerASCII(strings.Join(parts(n.text), "")), strings.Join(parts(v), "")) ||
 		words("Contraseña Passwort Senha Wachtwoord Hasło Lösenord").has(v) || strings.HasPrefix(v, "X-")
 }
@@ -204,7 +204,8 @@ func (t *text) isSetting(n name, v value) bool {
 	case isArgument && !inOptions:
 		return looksSecret(v.text) && !isWeak(v.text)
 	case n.isConstant() || n.isFlag() || oneOf(at(t.s, n.start-1), "?&;"):
-		return !isCode(v.text) || !strings.ContainsAny(v.text, "([") && !(strings.Contains(v.text, ".") && kindOf(v.text) != harmless)
+		isLookup := strings.ContainsAny(v.text, "([") || strings.Contains(v.text, ".") && kindOf(v.text) != harmless
+		return !isLookup || !isCode(v.text)
 	case isCode(v.text):
 		return all(v.text, isIdent) && v.text != n.text && (kindOf(v.text) == harmless || strings.Contains(n.text, ".") && !strings.HasPrefix(n.text, "self."))
 	}

@@ -117,7 +117,7 @@ func (t *text) findNamed() {
 			start++
 		}
 		n := name{span{start, end}, t.s[start:end], kindOf(t.s[start:end])}
-		if n.kind == harmless || n.text == "pat" || n.text == "code" && at(t.s, start-1) == '<' || n.isFlag() && len(n.text) <= 3 {
+		if n.kind == harmless || t.isLookalike(n) {
 			continue
 		}
 		known := len(t.secrets)
@@ -128,6 +128,11 @@ func (t *text) findNamed() {
 			done = t.secrets[len(t.secrets)-1].end
 		}
 	}
+}
+
+// isLookalike reports whether a name is a pattern, a person, an HTML tag or a cluster of flags.
+func (t *text) isLookalike(n name) bool {
+	return n.text == "pat" || n.text == "Pat" || n.text == "code" && at(t.s, n.start-1) == '<' || n.isFlag() && len(n.text) <= len("-Pw")
 }
 
 // name is a word in the text that may label a secret.

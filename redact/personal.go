@@ -36,8 +36,8 @@ func (t *text) findAddressesAt(atSign string) {
 		}
 		word := t.s[skipBack(t.s, start, isInURL):start]
 		inURL := strings.Contains(word, "://") && !strings.ContainsAny(word[strings.Index(word, "://")+3:], "/?")
-		isRemote := at(t.s, end) == ':' && !isSpace(at(t.s, end+1)) && !isQuote(at(t.s, end+1)) && oneOf(at(t.s, end+1), "/~.$") ||
-			t.isRemoteArgument(start)
+		hasPathOrPort := at(t.s, end) == ':' && (oneOf(at(t.s, end+1), "/~.$") || all(wordAfter(t.s, end+1), isDigit) && !isBlank(at(t.s, end+1)))
+		isRemote := hasPathOrPort || t.isRemoteArgument(start)
 		inURL = inURL || sign-start == reach
 		if inURL || isRemote || at(t.s, end) == '(' ||
 			words("git hg noreply no-reply").has(t.lower[start:sign]) {

@@ -107,7 +107,7 @@ func (t *text) passphrase(n name, i int) bool {
 // valueInProse reads a value without the emphasis or brackets around it.
 func (t *text) valueInProse(i int) value {
 	v := t.valueAt(i)
-	if inner := t.valueAt(i + 1); at(t.s, i) == '(' && at(t.s, inner.next) == ')' && looksSecret(inner.text) && !isWeak(inner.text) {
+	if inner := t.valueAt(i + 1); at(t.s, i) == '(' && at(t.s, inner.next) == ')' && isLetter(at(inner.text, 0)) && looksSecret(inner.text) && !isWeak(inner.text) {
 		return inner
 	}
 	if !v.quoted && len(v.text) > 4 && strings.HasPrefix(v.text, "**") && strings.HasSuffix(v.text, "**") {

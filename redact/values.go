@@ -122,7 +122,7 @@ func isReference(v string) bool {
 	case v[0] == '<':
 		return last == '>' || all(v[1:], isSlug) || at(v, 1) == '<'
 	case v[0] == '{' || v[0] == '[' || v[0] == '(':
-		return oneOf(last, "}])") || all(v[1:], isName)
+		return oneOf(last, "}])") || all(v[1:], isName) || at(v, 1) == '#'
 	}
 	return strings.HasPrefix(v, `\$`) || words("process.env os.environ import.meta secrets. var. env.").starts(v)
 }
