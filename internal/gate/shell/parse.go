@@ -1,0 +1,137 @@
+package shell
+
+import (
+	"errors"
+	"runtime"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+)
+
+// maxParserFrames leaves room for MaxNesting levels of any construct.
+const maxParserFrames = 40 * MaxNesting
+
+// shallowReader stops the parser, which recurses without a limit, before its stack grows large.
+// The parser asks for about a kilobyte at a time, from whatever depth it has reached.
+type shallowReader struct{ *strings.Reader }
+
+func (r shallowReader) Read(p []byte) (int, error) {
+	var caller [1]uintptr
+	if r.Len() > 0 && int64(r.Len()) < r.Size() && runtime.Callers(maxParserFrames, caller[:]) > 0 {
+		return 0, ErrTooDeep
+	}
+	return r.Reader.Read(p)
+}
+
+func (w *walker) parse(source string, options ...syntax.ParserOption) (stmts []*syntax.Stmt, ok bool) {
+	if !w.spend(len(source) + commandCost) {
+		return nil, false
+	}
+	defer func() {
+		if recover() != nil { // a fault in the parser is one more way not to parse
+			stmts, ok = nil, false
+		}
+	}()
+	for stmt, err := range syntax.NewParser(options...).StmtsSeq(shallowReader{strings.NewReader(source)}) {
+		if errors.Is(err, ErrTooDeep) {
+			w.err = ErrTooDeep
+		}
+		if err != nil {
+			return stmts, false
+		}
+		stmts = append(stmts, stmt)
+	}
+	return stmts, true
+}
+
+// script walks source text. What is not bash is read as zsh, or else piece by piece.
+func (w *walker) script(source string, f frame) {
+	source = strings.ReplaceAll(strings.TrimPrefix(source, "\ufeff"), "\r\n", "\n")
+	f.source = source
+	stmts, ok := w.parse(source)
+	if ok {
+		w.list(stmts, f)
+		return
+	}
+	f.proof = Proof{}
+	w.observer.Opaque(&Command{Site: f.Site, Text: source}, "")
+	if zsh, ok := w.parse(source, syntax.Variant(syntax.LangZsh)); ok {
+		w.list(zsh, f)
+		return
+	}
+	if n := len(stmts); n > 0 { // the last one may be cut short, so it is read again
+		w.list(stmts[:n-1], f)
+		source = source[min(int(stmts[n-1].Pos().Offset()), len(source)):]
+	}
+	for source != "" && w.err == nil {
+		f.source, source = cutLine(source)
+		w.salvage(f)
+	}
+}
+
+// salvage walks one line of a script that does not parse, at worst as bare words.
+func (w *walker) salvage(f frame) {
+	if stmts, ok := w.parse(f.source, syntax.RecoverErrors(4)); ok {
+		w.list(stmts, f)
+		return
+	}
+	line, _, _ := strings.Cut(f.source, "\n")
+	for piece := range strings.FieldsFuncSeq(line, outsideQuotes(";&|()")) {
+		words := strings.Fields(piece)
+		for len(words) > 0 && syntax.IsKeyword(words[0]) {
+			words = words[1:]
+		}
+		f.source = strings.Join(words, " ")
+		if stmts, ok := w.parse(f.source, syntax.RecoverErrors(4)); ok {
+			w.list(stmts, f)
+		} else if len(words) > 0 {
+			w.run(words, &Command{Site: f.Site, Text: f.source}, f)
+		}
+	}
+}
+
+// outsideQuotes returns a test for separators that must be given each character once, in order.
+func outsideQuotes(separators string) func(rune) bool {
+	var quote rune
+	return func(r rune) bool {
+		switch {
+		case r == quote:
+			quote = 0
+		case quote == 0 && (r == '"' || r == '\''):
+			quote = r
+		}
+		return quote == 0 && strings.ContainsRune(separators, r)
+	}
+}
+
+// cutLine takes one line with its continuations and its heredoc, which it closes if need be.
+func cutLine(source string) (line, rest string) {
+	end := 0
+	for text := range strings.Lines(source) {
+		if end += len(text); !strings.HasSuffix(text, "\\\n") {
+			break
+		}
+	}
+	_, after, _ := strings.Cut(source[:end], "<<")
+	after = strings.TrimLeft(after, "- \t'\"\\")
+	delimiter := after[:nameLength(after)]
+	if delimiter == "" {
+		return source[:end], source[end:]
+	}
+	for text := range strings.Lines(source[end:]) {
+		if end += len(text); strings.TrimSpace(text) == delimiter {
+			return source[:end], source[end:]
+		}
+	}
+	return source + "\n" + delimiter + "\n", ""
+}
+
+// nameLength measures the identifier that s starts with.
+func nameLength(s string) int {
+	for i := range len(s) {
+		if c := s[i]; c != '_' && (c|0x20 < 'a' || c|0x20 > 'z') && (c < '0' || c > '9') {
+			return i
+		}
+	}
+	return len(s)
+}

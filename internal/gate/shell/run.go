@@ -1,0 +1,192 @@
+package shell
+
+import (
+	"path"
+	"slices"
+	"strings"
+)
+
+// run starts the program that words name, with the site, input and environment of outer.
+func (w *walker) run(words []string, outer *Command, f frame) {
+	if len(words) == 0 || !w.descend(&f) || !w.spend(commandCost+len(words)+len(outer.Stdin.Text)/8) {
+		return
+	}
+	c := *outer
+	c.Name, c.Custom = programName(words[0])
+	c.Args = words[1:]
+	c.SuccessProves = f.proof.SuccessProves && !w.mayHavePassed
+	c.FailureProves = f.proof.FailureProves && !w.mayHaveFailed
+	w.observer.Words(&c)
+	if !Known(c.Name) {
+		w.observer.Opaque(&c, words[0])
+		w.emit(Stream{Text: Unknown, Authored: true}, f)
+		return
+	}
+	if w.ownScript(words[0], &c, f) || !c.Custom && w.builtin(&c, f) || w.launcher(&c, f) || w.wrapper(&c, f) {
+		return
+	}
+	w.program(&c, f)
+}
+
+// program reports a command that is no wrapper, or the part that a wrapper plays itself.
+func (w *walker) program(c *Command, f frame) {
+	out := w.observer.Run(c)
+	if out.Text == "" && (f.stdout != nil || c.Name == "tee") {
+		out = w.output(c, out)
+	}
+	w.emit(out, f)
+}
+
+func programName(word string) (name string, custom bool) {
+	dir, name := path.Split(word)
+	name = strings.TrimSuffix(strings.TrimSuffix(name, ".exe"), ".cmd")
+	if at := strings.IndexByte(name, '@'); at > 0 {
+		name = name[:at]
+	}
+	if bare := strings.TrimRight(name, "0123456789."); OneOf(bare, "python pip pypy php ruby perl") {
+		name = bare
+	}
+	return name, dir != "" && (!path.IsAbs(dir) || !strings.HasSuffix(dir, "bin/"))
+}
+
+// launcher follows the programs that start others in a way of their own.
+func (w *walker) launcher(c *Command, f frame) bool {
+	switch c.Name {
+	case "sh", "bash", "zsh", "dash", "ksh", "ash", "fish":
+		w.shell(c, f)
+	case "su", "runuser":
+		o := Parse(c.Args, "-c --command -s --shell -u --user -g -G")
+		if o.Has("-u --user") {
+			w.run(o.Operands, c, f)
+		} else if code := o.Value("-c --command"); code != "" {
+			w.code(code, c, f.process(c.Site))
+		} else {
+			w.code(c.Stdin.Text, c, f.process(c.Site))
+		}
+	case "find", "gfind":
+		w.find(c, f.unproven())
+	case "fd", "fdfind":
+		w.fd(c, f.unproven())
+	case "xargs":
+		w.xargs(c, f.unproven())
+	case "parallel":
+		w.parallel(c, f.unproven())
+	case "git":
+		return w.gitLauncher(c, f.unproven())
+	case "python", "pypy", "node", "nodejs", "bun", "deno", "tsx", "ts-node", "ruby", "perl", "php", "java":
+		return w.interpreter(c, f)
+	default:
+		return w.remote(c, f)
+	}
+	return true
+}
+
+// code walks shell text that c runs.
+func (w *walker) code(text string, c *Command, f frame) {
+	if !w.descend(&f) {
+		return
+	}
+	if strings.TrimSpace(Fill(text, "")) == "" {
+		w.observer.Opaque(c, text)
+		w.emit(Stream{Text: Unknown, Authored: true}, f)
+		return
+	}
+	w.script(text, f)
+}
+
+func (w *walker) readScript(file string, c *Command) string {
+	if OneOf(file, "- /dev/stdin") {
+		return c.Stdin.Text
+	}
+	text := w.read(c.Site, file).Text
+	if text == Download && !strings.HasPrefix(file, "/dev/fd/") {
+		return Unknown // saved first, so it can be looked at
+	}
+	return text
+}
+
+func (w *walker) shell(c *Command, f frame) {
+	o := ParseLeading(c.Args, "-o -O --rcfile --init-file")
+	if o.Has("-n --version --help") {
+		c.Name = "true"
+		w.program(c, f)
+		return
+	}
+	f = f.process(c.Site)
+	f.errexit, f.pipefail = o.Has("-e"), slices.Contains(o.Values("-o"), "pipefail")
+	for _, pair := range c.Env {
+		name, value, _ := strings.Cut(pair, "=")
+		f.set(name, value)
+	}
+	switch {
+	case o.Has("-c"):
+		f.set("0", o.Operand(1))
+		f.arguments = o.From(2)
+		w.code(o.Operand(0), c, f)
+	case o.Has("-s") || len(o.Operands) == 0:
+		f.arguments, f.stdin = o.Operands, Stream{}
+		w.code(c.Stdin.Text, c, f)
+	default:
+		text := w.readScript(o.Operand(0), c)
+		if text == Unknown {
+			w.run(append([]string{asPath(o.Operand(0))}, o.From(1)...), c, f)
+			return
+		}
+		f.arguments, f.stdin = o.From(1), Stream{}
+		w.code(text, c, f)
+	}
+}
+
+func asPath(file string) string {
+	if strings.Contains(file, "/") {
+		return file
+	}
+	return "./" + file
+}
+
+// ownScript follows a shell script that the command wrote a moment ago.
+func (w *walker) ownScript(file string, c *Command, f frame) bool {
+	if !c.Custom {
+		return false
+	}
+	text := w.read(c.Site, file).Text
+	first, _, _ := strings.Cut(text, "\n")
+	if !strings.HasPrefix(first, "#!") || !strings.Contains(first, "sh") {
+		return false
+	}
+	delete(w.files, path.Clean(c.Path(file))) // a script may call itself
+	f = f.process(c.Site)
+	f.arguments = c.Args
+	w.code(text, c, f)
+	return true
+}
+
+// GitValued lists git's own options that take a value.
+const GitValued = "-C -c --git-dir --work-tree --namespace --config-env --attr-source"
+
+// gitLauncher follows submodule foreach, bisect run and rebase --exec.
+func (w *walker) gitLauncher(c *Command, f frame) bool {
+	o := ParseLeading(c.Args, GitValued)
+	site := c.Site
+	for _, dir := range o.Values("-C") {
+		site = site.In(dir)
+	}
+	var scripts []string
+	switch sub := ParseLeading(o.From(1), ""); {
+	case o.Operand(0) == "submodule" && sub.Operand(0) == "foreach":
+		scripts, site = []string{strings.Join(ParseLeading(sub.From(1), "").Operands, " ")}, site.In(Name)
+	case o.Operand(0) == "bisect" && sub.Operand(0) == "run":
+		w.program(c, f)
+		w.run(sub.From(1), c, f.process(site))
+		return true
+	case o.Operand(0) == "rebase":
+		scripts = Parse(o.From(1), "-x --exec").Values("-x --exec")
+	default:
+		return false
+	}
+	w.program(c, f)
+	for _, script := range scripts {
+		w.code(script, c, f.process(site))
+	}
+	return true
+}

@@ -1,0 +1,197 @@
+package shell
+
+import (
+	"strconv"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+)
+
+// scope is the state of one shell or subshell.
+type scope struct {
+	Site
+	parent    *scope
+	variables map[string][]string // an array has several values
+	functions map[string]function
+	arguments []string // $1 and on
+	pushed    *pushedDir
+	errexit   bool
+	pipefail  bool
+}
+
+type function struct {
+	body    *syntax.Stmt
+	source  string
+	running *bool
+}
+
+type pushedDir struct {
+	dir   string
+	below *pushedDir
+}
+
+// subshell returns the frame with a scope whose changes do not reach the present one.
+func (f frame) subshell() frame {
+	child := *f.scope
+	child.parent, child.variables, child.functions = f.scope, nil, nil
+	f.scope = &child
+	return f
+}
+
+// process returns the frame of a new shell that starts at site.
+func (f frame) process(site Site) frame {
+	if site.Place != f.Place {
+		f.scope = &scope{}
+	}
+	f = f.subshell()
+	f.Site, f.errexit, f.pipefail = site, false, false
+	return f
+}
+
+func (s *scope) set(name string, values ...string) {
+	if s.variables == nil {
+		s.variables = map[string][]string{}
+	}
+	s.variables[name] = values
+}
+
+func (s *scope) function(name string) (function, bool) {
+	for ; s != nil; s = s.parent {
+		if fn, ok := s.functions[name]; ok {
+			return fn, true
+		}
+	}
+	return function{}, false
+}
+
+func (w *walker) variable(name string, f frame) []string {
+	if name == "PWD" {
+		return []string{f.Dir}
+	}
+	for s := f.scope; s != nil; s = s.parent {
+		if values, ok := s.variables[name]; ok {
+			return values
+		}
+	}
+	position, err := strconv.Atoi(name)
+	switch {
+	case err == nil && position > 0 && position <= len(f.arguments):
+		return f.arguments[position-1 : position]
+	case (name == "@" || name == "*") && f.arguments != nil:
+		return f.arguments
+	case OneOf(name, "$ ! ? # RANDOM UID PPID BASHPID SECONDS USER HOSTNAME"):
+		return []string{Name}
+	case f.Place == Local:
+		if value, ok := w.observer.Getenv(name); ok {
+			return []string{value}
+		}
+	case name == "HOME":
+		return []string{RemoteHome}
+	}
+	return []string{Unknown}
+}
+
+func (w *walker) value(name string, f frame) string { return strings.Join(w.variable(name, f), " ") }
+
+func (w *walker) assign(a *syntax.Assign, f frame) {
+	if a.Name == nil || a.Naked {
+		w.text(a.Value, f)
+		return
+	}
+	var values []string
+	if a.Append || a.Index != nil {
+		values = append(values, w.variable(a.Name.Value, f)...)
+		w.spend(wordCost * len(values))
+	}
+	switch {
+	case a.Array != nil:
+		for _, element := range a.Array.Elems {
+			values = append(values, w.fields(f, element.Value)...)
+		}
+	case a.Append && len(values) > 0:
+		values[0] += w.text(a.Value, f)
+		w.spend(len(values[0]))
+	default:
+		values = append(values, w.text(a.Value, f))
+	}
+	f.set(a.Name.Value, values...)
+}
+
+// builtin carries out a command that changes the shell's own state, and reports whether c is one.
+func (w *walker) builtin(c *Command, f frame) bool {
+	switch c.Name {
+	case "cd", "pushd", "popd":
+		w.changeDir(c, f)
+	case "set":
+		setOptions(c.Args, f.scope)
+	case "shift":
+		f.arguments = f.arguments[min(1, len(f.arguments)):]
+	case "unset":
+		for _, name := range c.Args {
+			f.set(name, "")
+		}
+	case "read":
+		names := Parse(c.Args, "-d -n -N -p -t -u").Operands
+		line, _, _ := strings.Cut(c.Stdin.Text, "\n")
+		if line == "" || len(names) > 1 {
+			line = Unknown
+		}
+		for _, name := range names {
+			f.set(name, line)
+		}
+		w.observer.Captured(c.Stdin)
+	case "mapfile", "readarray":
+		f.set(Parse(c.Args, "-d -n -O -s -u").Operand(0), strings.Split(strings.TrimSpace(c.Stdin.Text), "\n")...)
+	case "exit", "return":
+		w.mayHaveFailed = true
+		w.mayHavePassed = w.mayHavePassed || !failsOnPurpose(c.Name, c.Args)
+	case "eval":
+		w.code(strings.Join(c.Args, " "), c, f)
+	case "trap":
+		if o := ParseLeading(c.Args, ""); len(o.Operands) > 1 && o.Operand(0) != "-" {
+			f.proof = Proof{}
+			w.traps = append(w.traps, trap{o.Operand(0), c, f})
+		}
+	case "source", ".":
+		if len(c.Args) > 0 && !strings.HasSuffix(c.Args[0], "/activate") && !strings.Contains(c.Args[0], ".env") {
+			w.code(w.readScript(c.Args[0], c), c, f)
+		}
+	default:
+		return false
+	}
+	return true
+}
+
+func (w *walker) changeDir(c *Command, f frame) {
+	target := Parse(c.Args, "").Operand(0)
+	switch {
+	case c.Name == "popd" && f.pushed != nil:
+		target, f.pushed = f.pushed.dir, f.pushed.below
+	case c.Name != "cd" && target == "":
+		target = Unknown
+	case c.Name == "pushd":
+		f.pushed = &pushedDir{f.Dir, f.pushed}
+	case target == "-":
+		target = w.value("OLDPWD", f)
+	case len(c.Args) == 0:
+		target = w.value("HOME", f)
+	}
+	f.set("OLDPWD", f.Dir)
+	f.Site = f.In(target)
+}
+
+func setOptions(args []string, s *scope) {
+	for i, arg := range args {
+		switch {
+		case arg == "--":
+			s.arguments = args[i+1:]
+			return
+		case arg == "pipefail" && i > 0:
+			s.pipefail = IsFlag(args[i-1])
+		case arg == "errexit" && i > 0:
+			s.errexit = IsFlag(args[i-1])
+		case strings.IndexAny(arg, "-+") == 0 && !strings.HasPrefix(arg, "--") && strings.Contains(arg, "e"):
+			s.errexit = IsFlag(arg)
+		}
+	}
+}

@@ -1,0 +1,196 @@
+// Package shell works out which programs a shell command would run, without running any.
+//
+// It follows variables, directories, pipes and wrappers. Text that it cannot know stays in
+// place as a placeholder, so that a value is always a plain string.
+package shell
+
+import (
+	"errors"
+	"path"
+	"strings"
+)
+
+// Placeholders, from Unicode's private use area.
+const (
+	Unknown  = "\uf8f0" // any text, perhaps none
+	Download = "\uf8f1" // text that came from the network
+	Name     = "\uf8f2" // some file name or number, never empty
+
+	placeholders = Unknown + Download + Name
+)
+
+// MaxBytes is the longest command that Walk reads.
+const MaxBytes = 4 << 20
+
+// MaxNesting is how deep commands may lie inside each other.
+const MaxNesting = 200
+
+// The limits that Walk can meet.
+var (
+	ErrTooLong    = errors.New("the command is longer than 4 MiB")
+	ErrTooDeep    = errors.New("the command is nested too deeply")
+	ErrTooComplex = errors.New("the command's loops, functions or variables expand too far")
+)
+
+// Place is where a command runs.
+type Place int
+
+// The places.
+const (
+	Local     Place = iota
+	Host            // another machine
+	Container       // a container that lives on
+	Throwaway       // a new container: only its mounts matter
+)
+
+// The directories that commands elsewhere start in, when they name none.
+const (
+	RemoteHome = "/home/" + Name
+	Workdir    = "/" + Name + "/" + Name
+)
+
+// Site is the place and directory in which a command runs.
+type Site struct {
+	Place  Place
+	Dir    string
+	mounts []mount
+}
+
+type mount struct{ host, container string }
+
+// Command is one program with its arguments expanded.
+type Command struct {
+	Site
+	Proof
+	Name   string // without directory, version or .exe
+	Args   []string
+	Text   string   // the simple command as written
+	Env    []string // NAME=value, set for this command alone
+	Stdin  Stream
+	Custom bool // named by a path outside the system's directories, so Name may mislead
+}
+
+// Proof says what the exit status of the whole command tells about one part.
+type Proof struct {
+	SuccessProves bool // that it ran and passed
+	FailureProves bool // that it ran and failed
+}
+
+// Stream is what flows through a pipe or into a file, and where its lines came from.
+type Stream struct {
+	Text      string
+	Authored  bool     // some lines are new
+	Sources   []string // files whose lines it may hold
+	Revisions []string // revisions whose lines it may hold
+}
+
+// Redirect is output that goes to a file.
+type Redirect struct {
+	Site
+	Text    string // the command as written
+	Path    string
+	Append  bool
+	Content Stream
+}
+
+// Observer is told of everything that a command does, in order.
+type Observer interface {
+	// Run is a program that the shell or a wrapper starts. It returns the program's output.
+	Run(*Command) Stream
+	// Words is a command at each stage of unwrapping.
+	Words(*Command)
+	// Pipeline is the words of each stage, as written.
+	Pipeline(stages [][]string)
+	Redirect(Redirect)
+	// Captured is output that went into a variable or an argument.
+	Captured(Stream)
+	// Opaque is code that runs but cannot be read; code is what is known of its text.
+	Opaque(c *Command, code string)
+	// Background is something left running.
+	Background()
+
+	Getenv(name string) (string, bool)
+	IsDir(path string) bool
+}
+
+// Walk tells the observer what script would do when started in dir.
+func Walk(script, dir string, observer Observer) error {
+	if len(script) > MaxBytes {
+		return ErrTooLong
+	}
+	w := &walker{observer: observer, fuel: baseFuel + fuelPerByte*len(script)}
+	w.script(script, frame{
+		scope: &scope{Site: Site{Dir: dir}},
+		proof: Proof{SuccessProves: true, FailureProves: true},
+	})
+	return w.err
+}
+
+// Path makes p absolute. It keeps ".." and a final slash, which matter beside symbolic links.
+// The result starts with a placeholder when its directory is not known.
+func (s Site) Path(p string) string {
+	if len(p) > 2 && p[1] == ':' && (p[2] == '/' || p[2] == '\\') {
+		return "/" + strings.ToLower(p[:1]) + strings.ReplaceAll(p[2:], `\`, "/")
+	}
+	if path.IsAbs(p) || Unresolved(p) {
+		return p
+	}
+	return strings.TrimSuffix(s.Dir, "/") + "/" + p
+}
+
+// OnThisMachine returns the local path that p stands for, if there is one.
+func (s Site) OnThisMachine(p string) (string, bool) {
+	p = s.Path(p)
+	for _, m := range s.mounts {
+		if rest, ok := strings.CutPrefix(p, m.container); ok && (rest == "" || rest[0] == '/') {
+			return m.host + rest, true
+		}
+	}
+	return p, s.Place == Local
+}
+
+// In returns the site after a change of directory.
+func (s Site) In(dir string) Site {
+	s.Dir = path.Clean(s.Path(dir))
+	if Unresolved(dir) || !path.IsAbs(s.Dir) || len(s.Dir) > maxPath {
+		s.Dir = Unknown
+	}
+	return s
+}
+
+const maxPath = 4096
+
+// Known reports whether s is free of placeholders.
+func Known(s string) bool { return !strings.Contains(s, "\xef\xa3") || !strings.ContainsAny(s, placeholders) }
+
+// Unresolved reports whether s starts with text that could be anything.
+func Unresolved(s string) bool { return strings.HasPrefix(s, Unknown) || strings.HasPrefix(s, Download) }
+
+// Fill replaces each placeholder in s.
+func Fill(s, with string) string {
+	if Known(s) {
+		return s
+	}
+	for _, placeholder := range []string{Unknown, Download, Name} {
+		s = strings.ReplaceAll(s, placeholder, with)
+	}
+	return s
+}
+
+// OneOf reports whether word is in a list of words separated by spaces.
+func OneOf(word, list string) bool {
+	if word == "" || strings.Contains(word, " ") {
+		return false
+	}
+	for from := 0; ; {
+		i := strings.Index(list[from:], word)
+		if i < 0 {
+			return false
+		}
+		start, end := from+i, from+i+len(word)
+		if (start == 0 || list[start-1] == ' ') && (end == len(list) || list[end] == ' ') {
+			return true
+		}
+		from = start + 1
+	}
+}

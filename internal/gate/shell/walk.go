@@ -1,0 +1,414 @@
+package shell
+
+import (
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+)
+
+// Fuel keeps the work linear in the command's length. A unit is about one byte handled.
+const (
+	baseFuel    = 16 << 20
+	fuelPerByte = 96
+	commandCost = 64
+	wordCost    = 16
+)
+
+type walker struct {
+	observer Observer
+	fuel     int
+	err      error
+	files    map[string]Stream // what the command itself has written so far
+	pipes    int               // process substitutions so far
+	traps    []trap
+
+	// An earlier part may have ended the whole command, so its status says less about later ones.
+	mayHaveFailed, mayHavePassed bool
+}
+
+type trap struct {
+	code    string
+	command *Command
+	frame   frame
+}
+
+// frame is what a statement inherits from those around it.
+type frame struct {
+	*scope
+	source string // the script that positions refer to
+	depth  int
+	stdin  Stream
+	stdout *sink // nil when nobody reads it
+	proof  Proof
+}
+
+// sink gathers the output of several commands.
+type sink struct {
+	text strings.Builder
+	from Stream
+}
+
+func (w *walker) emit(s Stream, f frame) {
+	if f.stdout == nil || !w.spend(len(s.Text)+wordCost*(len(s.Sources)+len(s.Revisions))) {
+		return
+	}
+	f.stdout.text.WriteString(s.Text)
+	from := &f.stdout.from
+	from.Authored = from.Authored || s.Authored
+	from.Sources = append(from.Sources, s.Sources...)
+	from.Revisions = append(from.Revisions, s.Revisions...)
+}
+
+func (s *sink) stream() Stream {
+	out := s.from
+	out.Text = s.text.String()
+	return out
+}
+
+func (w *walker) spend(cost int) bool {
+	if w.fuel -= cost; w.fuel < 0 && w.err == nil {
+		w.err = ErrTooComplex
+	}
+	return w.err == nil
+}
+
+// descend counts one more level of nesting, and reports whether the walk goes on.
+func (w *walker) descend(f *frame) bool {
+	if f.depth++; f.depth > MaxNesting && w.err == nil {
+		w.err = ErrTooDeep
+	}
+	return w.spend(wordCost)
+}
+
+func (f frame) written(n syntax.Node) string {
+	start, end := int(n.Pos().Offset()), int(n.End().Offset())
+	if end > len(f.source) || end <= start {
+		end = len(f.source)
+	}
+	return f.source[min(start, end):end]
+}
+
+func (f frame) unproven() frame {
+	f.proof = Proof{}
+	return f
+}
+
+func (w *walker) list(stmts []*syntax.Stmt, f frame) {
+	for i, stmt := range stmts {
+		part := f
+		if i < len(stmts)-1 {
+			_, chained := chainOperator(stmt)
+			part.proof = Proof{SuccessProves: f.proof.SuccessProves && (f.errexit && !chained || exitsOnFailure(stmt))}
+		}
+		w.stmt(stmt, part)
+		if f.errexit && !w.mayHaveFailed && !w.cannotFail(stmt, f) {
+			w.mayHaveFailed = true
+		}
+	}
+	if f.depth == 0 { // traps run last, when the variables they use are set
+		for i := 0; i < len(w.traps); i++ {
+			w.code(w.traps[i].code, w.traps[i].command, w.traps[i].frame)
+		}
+		w.traps = nil
+	}
+}
+
+func (w *walker) stmt(s *syntax.Stmt, f frame) {
+	if s == nil || !w.descend(&f) {
+		return
+	}
+	if s.Negated {
+		f = f.unproven()
+	}
+	if s.Background || s.Disown || s.Coprocess {
+		w.observer.Background()
+		f = f.unproven().subshell()
+	}
+	if _, ok := s.Cmd.(*syntax.CallExpr); ok {
+		w.observer.Pipeline([][]string{f.stage(s)})
+	}
+	var outputs []Redirect
+	for _, r := range s.Redirs {
+		outputs = w.redirect(r, outputs, &f)
+	}
+	w.command(s.Cmd, f)
+	for _, out := range outputs {
+		if out.Text = f.written(s); f.stdout != nil && !out.Content.Authored {
+			out.Content = f.stdout.stream()
+		}
+		w.write(out)
+	}
+}
+
+func (w *walker) write(r Redirect) {
+	if r.Path == "" || !w.spend(commandCost+wordCost*(len(r.Content.Sources)+len(r.Content.Revisions))) {
+		return
+	}
+	w.observer.Redirect(r)
+	if r.Append {
+		r.Content.Text = w.read(r.Site, r.Path).Text + r.Content.Text
+	}
+	w.remember(r.Site.Path(r.Path), r.Content)
+}
+
+// maxRemembered bounds the files that are kept, so that many appends stay linear.
+const maxRemembered = 8 << 10
+
+func (w *walker) remember(file string, content Stream) {
+	if w.files == nil {
+		w.files = map[string]Stream{}
+	}
+	file = path.Clean(file)
+	if old := w.files[file]; len(old.Text) > maxRemembered {
+		content.Text = Unknown
+	}
+	w.files[file] = content
+}
+
+// read returns what a file holds, as far as the command itself put it there.
+func (w *walker) read(site Site, file string) Stream {
+	file = path.Clean(site.Path(file))
+	if content, ok := w.files[file]; ok {
+		w.spend(len(content.Text))
+		return content
+	}
+	if site.Place != Local {
+		return Stream{Text: Unknown}
+	}
+	return Stream{Text: Unknown, Sources: []string{file}}
+}
+
+func (w *walker) redirect(r *syntax.Redirect, outputs []Redirect, f *frame) []Redirect {
+	if r.Op == syntax.Hdoc || r.Op == syntax.DashHdoc {
+		f.stdin = Stream{Text: w.heredoc(r, *f), Authored: true}
+		return outputs
+	}
+	target := w.text(r.Word, *f)
+	switch r.Op {
+	case syntax.WordHdoc:
+		f.stdin = Stream{Text: target + "\n", Authored: true}
+		return outputs
+	case syntax.RdrIn:
+		f.stdin = w.read(f.Site, target)
+		return outputs
+	case syntax.DplIn, syntax.DplOut:
+		if _, err := strconv.Atoi(target); err == nil || target == "-" || r.Op == syntax.DplIn {
+			return outputs
+		}
+	}
+	out := Redirect{Site: f.Site, Path: target}
+	out.Append = r.Op == syntax.AppOut || r.Op == syntax.AppAll || r.Op == syntax.RdrInOut
+	if r.N == nil || r.N.Value == "1" {
+		f.stdout = &sink{}
+	} else {
+		out.Content = Stream{Text: Unknown, Authored: true}
+	}
+	return append(outputs, out)
+}
+
+func (w *walker) command(command syntax.Command, f frame) {
+	switch c := command.(type) {
+	case nil:
+	case *syntax.CallExpr:
+		w.call(c, f)
+	case *syntax.BinaryCmd:
+		if c.Op == syntax.AndStmt || c.Op == syntax.OrStmt {
+			w.chain(c, f)
+		} else {
+			w.pipeline(c, f)
+		}
+	case *syntax.Block:
+		w.list(c.Stmts, f)
+	case *syntax.Subshell:
+		w.list(c.Stmts, f.subshell())
+	case *syntax.TimeClause:
+		w.stmt(c.Stmt, f)
+	case *syntax.CoprocClause:
+		w.observer.Background()
+		w.stmt(c.Stmt, f.unproven().subshell())
+	case *syntax.IfClause:
+		for ; c != nil; c = c.Else {
+			w.list(c.Cond, f.unproven())
+			w.list(c.Then, f.unproven())
+		}
+	case *syntax.CaseClause:
+		w.text(c.Word, f)
+		for _, item := range c.Items {
+			w.list(item.Stmts, f.unproven())
+		}
+	case *syntax.WhileClause:
+		w.while(c, f.unproven())
+	case *syntax.ForClause:
+		w.loop(c, f.unproven())
+	case *syntax.FuncDecl:
+		if f.functions == nil {
+			f.functions = map[string]function{}
+		}
+		if c.Name == nil { // zsh runs a function without a name at once
+			w.stmt(c.Body, f)
+			return
+		}
+		f.functions[c.Name.Value] = function{c.Body, f.source, new(bool)}
+	case *syntax.DeclClause:
+		for _, a := range c.Args {
+			w.assign(a, f)
+		}
+	default:
+		w.substitutions(c, f)
+	}
+}
+
+// substitutions walks the commands inside a test or a sum.
+func (w *walker) substitutions(node syntax.Node, f frame) {
+	syntax.Walk(node, func(n syntax.Node) bool {
+		switch n := n.(type) {
+		case nil:
+			f.depth--
+			return true
+		case *syntax.CmdSubst:
+			w.capture(n.Stmts, f)
+			return false
+		case *syntax.ProcSubst:
+			w.capture(n.Stmts, f)
+			return false
+		}
+		return w.descend(&f)
+	})
+}
+
+// maxLines is how many lines of known input a loop is followed for, one by one.
+const maxLines = 256
+
+func (w *walker) while(c *syntax.WhileClause, f frame) {
+	lines := strings.SplitN(strings.TrimSuffix(f.stdin.Text, "\n"), "\n", maxLines+1)
+	if len(lines) > maxLines {
+		lines[maxLines] = Unknown
+	}
+	for _, line := range lines {
+		f.stdin.Text = line
+		w.list(c.Cond, f)
+		w.list(c.Do, f)
+	}
+}
+
+func (w *walker) loop(c *syntax.ForClause, f frame) {
+	over, ok := c.Loop.(*syntax.WordIter)
+	if !ok {
+		w.substitutions(c.Loop, f)
+		w.list(c.Do, f)
+		return
+	}
+	items := w.fields(f, over.Items...)
+	if !over.InPos.IsValid() {
+		items = w.variable("@", f)
+	}
+	if len(items) == 0 {
+		items = []string{Unknown}
+	}
+	for _, item := range items {
+		f.set(over.Name.Value, item)
+		w.list(c.Do, f)
+	}
+}
+
+// flatten lists the operands of a run of like operators, without recursion.
+// operators[i] stands before parts[i].
+func flatten(c *syntax.BinaryCmd) (parts []*syntax.Stmt, operators []syntax.BinCmdOperator) {
+	piped := func(op syntax.BinCmdOperator) bool { return op == syntax.Pipe || op == syntax.PipeAll }
+	for {
+		parts, operators = append(parts, c.Y), append(operators, c.Op)
+		left, ok := c.X.Cmd.(*syntax.BinaryCmd)
+		if !ok || piped(left.Op) != piped(c.Op) || c.X.Negated || len(c.X.Redirs) > 0 {
+			break
+		}
+		c = left
+	}
+	parts, operators = append(parts, c.X), append(operators, syntax.AndStmt)
+	slices.Reverse(parts)
+	slices.Reverse(operators)
+	return parts, operators
+}
+
+func (w *walker) pipeline(c *syntax.BinaryCmd, f frame) {
+	parts, _ := flatten(c)
+	stages := make([][]string, len(parts))
+	fallible := 0
+	for i, part := range parts {
+		stages[i] = f.stage(part)
+		if f.pipefail && !w.cannotFail(part, f) {
+			fallible++
+		}
+	}
+	w.observer.Pipeline(stages)
+	input := f.stdin
+	for i, part := range parts {
+		stage := f.subshell()
+		stage.stdin = input
+		last := i == len(parts)-1
+		stage.proof.SuccessProves = f.proof.SuccessProves && (last || f.pipefail)
+		stage.proof.FailureProves = f.proof.FailureProves && (last || f.pipefail) && fallible <= 1
+		if !last {
+			stage.stdout = &sink{}
+		}
+		w.stmt(part, stage)
+		if !last {
+			input = stage.stdout.stream()
+		}
+	}
+}
+
+// stage returns the words of a simple command as written, without heredocs.
+func (f frame) stage(s *syntax.Stmt) []string {
+	call, ok := s.Cmd.(*syntax.CallExpr)
+	if !ok {
+		return nil
+	}
+	var words []string
+	for _, a := range call.Assigns {
+		if len(call.Args) > 0 {
+			words = append(words, f.written(a))
+		}
+	}
+	for _, arg := range call.Args {
+		words = append(words, f.written(arg))
+	}
+	for _, r := range s.Redirs {
+		if r.Op != syntax.Hdoc && r.Op != syntax.DashHdoc && r.Word != nil {
+			words = append(words, f.written(r))
+		}
+	}
+	for i, word := range words {
+		words[i], _, _ = strings.Cut(word, "<<")
+	}
+	return words
+}
+
+func (w *walker) call(call *syntax.CallExpr, f frame) {
+	words := w.fields(f, call.Args...)
+	c := &Command{Site: f.Site, Text: f.written(call), Stdin: f.stdin}
+	for _, a := range call.Assigns {
+		if len(call.Args) == 0 {
+			w.assign(a, f)
+		} else if a.Name != nil {
+			c.Env = append(c.Env, a.Name.Value+"="+w.text(a.Value, f))
+		}
+	}
+	if len(words) == 0 {
+		return
+	}
+	fn, ok := f.function(words[0])
+	if !ok {
+		w.run(words, c, f)
+		return
+	}
+	if *fn.running {
+		return
+	}
+	outer := f.arguments
+	*fn.running, f.arguments, f.source = true, words[1:], fn.source
+	w.stmt(fn.body, f)
+	*fn.running, f.arguments = false, outer
+}

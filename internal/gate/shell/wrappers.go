@@ -1,0 +1,212 @@
+package shell
+
+import (
+	"slices"
+	"strings"
+)
+
+// wrapper is a program that runs the command in its remaining arguments.
+type wrapper struct {
+	programs   string
+	verbs      string // one of these subcommands comes first
+	valued     string // options that take a value
+	skip       int    // operands before the command
+	dir        string // options that change the directory
+	script     string // options whose value is shell text
+	joined     bool   // the command's words are joined and given to a shell
+	dashes     bool   // the command comes after "--"
+	background bool
+}
+
+const (
+	nodeValued = "-p --package -c --call -w --workspace --filter -F -C --dir --cwd --prefix --registry"
+	uvValued   = "--with --from --python -p --project --directory --extra --group --package --env-file --spec --with-requirements -C"
+)
+
+var wrappers = []wrapper{
+	{programs: "sudo doas pkexec", valued: "-u -g -h -p -C -D -R -T -U --user --group --host --prompt --chdir", dir: "-D --chdir"},
+	{programs: "env cross-env", valued: "-u -C -S --unset --chdir --split-string", dir: "-C --chdir", script: "-S --split-string"},
+	{programs: "command builtin exec busybox noglob nocorrect chronic unbuffer winpty proxychains torsocks", valued: "-a"},
+	{programs: "nohup setsid daemonize", background: true},
+	{programs: "nice ionice stdbuf caffeinate arch", valued: "-n -c -i? -o -e -t -w --adjustment --class"},
+	{programs: "time gtime strace ltrace valgrind", valued: "-f -o -e -s --format --output"},
+	{programs: "timeout gtimeout", valued: "-k -s --kill-after --signal", skip: 1},
+	{programs: "taskset chrt chroot gosu su-exec faketime", skip: 1},
+	{programs: "flock", valued: "-w -E -c --timeout --command", skip: 1, script: "-c --command"},
+	{programs: "watch", valued: "-n --interval", joined: true},
+	{programs: "script", valued: "-c --command", script: "-c --command", skip: 1},
+	{programs: "sshpass", valued: "-p -f -d -P"},
+	{programs: "xvfb-run", valued: "-n -s -f -e --server-args"},
+	{programs: "dotenv env-cmd", valued: "-e -f -c -v"},
+	{programs: "npx pnpx bunx corepack", valued: nodeValued, script: "-c --call"},
+	{programs: "npm pnpm yarn bun", verbs: "exec dlx x", valued: nodeValued, dir: "-C --dir --cwd --prefix", script: "-c --call"},
+	{programs: "uvx", valued: uvValued},
+	{programs: "uv poetry pipenv pdm hatch rye pipx pixi", verbs: "run", valued: uvValued, dir: "--directory -C"},
+	{programs: "uv", verbs: "tool", valued: uvValued, skip: 1},
+	{programs: "conda mamba micromamba", verbs: "run", valued: "-n -p --name --prefix --cwd", dir: "--cwd"},
+	{programs: "bundle composer rbenv pyenv asdf opam", verbs: "exec"},
+	{programs: "direnv", verbs: "exec", skip: 1},
+	{programs: "rustup", verbs: "run", skip: 1},
+	{programs: "mise aws-vault op doppler infisical dotenvx devbox fnm chamber railway", verbs: "exec x run", dashes: true},
+	{programs: "nix-shell", valued: "--run --command -p", script: "--run --command", dashes: true},
+	{programs: "nix", verbs: "develop shell", dashes: true},
+}
+
+// packageBinaries are run by "yarn NAME" and "pnpm NAME" as they would be by npx.
+const packageBinaries = "prisma rimraf sequelize sequelize-cli typeorm knex drizzle-kit supabase cdk serverless sls " +
+	"vercel netlify wrangler firebase lerna changeset semantic-release prettier eslint biome tsc jest vitest mocha playwright"
+
+func (w *walker) wrapper(c *Command, f frame) bool {
+	for i := range wrappers {
+		if OneOf(c.Name, wrappers[i].programs) && w.unwrap(&wrappers[i], c, f) {
+			return true
+		}
+	}
+	return false
+}
+
+func (w *walker) unwrap(row *wrapper, c *Command, f frame) bool {
+	o := ParseLeading(c.Args, row.valued)
+	if row.verbs != "" && (!OneOf(c.Name, "pnpm yarn bun") || !OneOf(o.Operand(0), packageBinaries)) {
+		if !OneOf(o.Operand(0), row.verbs) {
+			return false
+		}
+		o = o.then(1, row.valued)
+	}
+	if c.Name == "command" && o.Has("-v -V") || o.Has("--help") {
+		return false
+	}
+	if row.skip > 0 {
+		o = o.then(row.skip, row.valued)
+	}
+	words := o.Operands
+	if row.dashes {
+		words = nil
+		if i := slices.IndexFunc(c.Args, func(arg string) bool { return OneOf(arg, "-- -c --command") }); i >= 0 {
+			words = c.Args[i+1:]
+		}
+	}
+	inner := *c
+	for len(words) > 0 && (words[0] == "-" || isAssignment(words[0])) {
+		inner.Env, words = append(inner.Env, words[0]), words[1:]
+	}
+	if dir := o.Value(row.dir); dir != "" {
+		inner.Site = inner.In(dir)
+	}
+	if row.background {
+		w.observer.Background()
+		f = f.unproven()
+	}
+	switch script := o.Value(row.script); {
+	case script != "":
+		w.code(script, &inner, f.process(inner.Site))
+	case len(words) == 0 && c.Name == "sudo" && o.Has("-s -i"):
+		w.code(c.Stdin.Text, &inner, f.process(inner.Site))
+	case len(words) == 0:
+		return false
+	case row.joined:
+		w.code(strings.Join(words, " "), &inner, f.unproven().process(inner.Site))
+	default:
+		w.run(words, &inner, f)
+	}
+	return true
+}
+
+// then skips some operands and reads the options after them as well.
+func (o Options) then(skip int, valued string) Options {
+	next := ParseLeading(o.From(skip), valued)
+	next.Flags = append(o.Flags, next.Flags...)
+	return next
+}
+
+func isAssignment(word string) bool {
+	n := nameLength(word)
+	return n > 0 && n < len(word) && word[n] == '='
+}
+
+const containerValued = "-H --host -c --context --config -f --file -p --publish --project-name --profile --env-file --project-directory " +
+	"-e --env -u --user -w --workdir -v --volume --mount --name --network --net --entrypoint --platform --index -l --label " +
+	"-m --memory --cpus --gpus -h --hostname --add-host --cap-add --device --link --pull --restart --shm-size --tmpfs --volumes-from"
+
+// KubernetesValued lists the common options of kubectl that take a value.
+const KubernetesValued = "-n --namespace --context --kubeconfig --cluster --user -c --container -f --filename -l --selector -o --output -k"
+
+// remote follows a command into another machine or a container.
+func (w *walker) remote(c *Command, f frame) bool {
+	inner := *c
+	inner.Env = nil
+	var words []string
+	switch c.Name {
+	case "ssh", "autossh":
+		const valued = "-b -c -D -E -e -F -I -i -J -L -l -M -m -O -o -p -Q -R -S -W -w"
+		words = ParseLeading(c.Args, valued).then(1, valued).Operands
+		return w.onHost(strings.Join(words, " "), c, f)
+	case "gcloud", "vagrant", "fly", "flyctl":
+		code := Parse(c.Args, "--command -c -C").Value("--command -c -C")
+		return slices.Contains(c.Args, "ssh") && w.onHost(code, c, f)
+	case "heroku":
+		o := Parse(c.Args, "-a --app -r --remote")
+		return o.Operand(0) == "run" && w.onHost(strings.Join(o.From(1), " "), c, f)
+	case "kubectl", "oc":
+		o := Parse(c.Args, KubernetesValued)
+		if !OneOf(o.Operand(0), "exec run rsh") {
+			return false
+		}
+		words, inner.Site = o.From(max(2, o.Dashes)), Site{Place: Container, Dir: Workdir}
+	case "docker", "podman", "nerdctl", "docker-compose", "podman-compose":
+		words, inner.Site = containerCommand(c)
+	}
+	if len(words) == 0 {
+		return false
+	}
+	w.program(c, f)
+	w.run(words, &inner, f.process(inner.Site))
+	return true
+}
+
+func (w *walker) onHost(code string, c *Command, f frame) bool {
+	inner := *c
+	inner.Site, inner.Env = Site{Place: Host, Dir: RemoteHome}, nil
+	if code == "" {
+		code, f.stdin = c.Stdin.Text, Stream{}
+	}
+	if code == "" {
+		return false
+	}
+	w.program(c, f)
+	w.code(code, &inner, f.process(inner.Site))
+	return true
+}
+
+func containerCommand(c *Command) ([]string, Site) {
+	o := ParseLeading(c.Args, containerValued)
+	if OneOf(o.Operand(0), "compose container") {
+		o = o.then(1, containerValued)
+	}
+	site := Site{Place: Container, Dir: Workdir}
+	switch o.Operand(0) {
+	case "exec":
+	case "run":
+		site.Place = Throwaway
+	default:
+		return nil, site
+	}
+	o = o.then(1, containerValued)
+	if dir := o.Value("-w --workdir"); dir != "" {
+		site = site.In(dir)
+	}
+	for _, volume := range o.Values("-v --volume") {
+		host, rest, _ := strings.Cut(volume, ":")
+		container, _, _ := strings.Cut(rest, ":")
+		if c.Place == Local && container != "" && strings.IndexAny(host, "./") == 0 && len(site.mounts) < maxMounts {
+			site.mounts = append(site.mounts, mount{c.Path(host), strings.TrimSuffix(container, "/")})
+		}
+	}
+	words := o.From(1)
+	if entrypoint := o.Value("--entrypoint"); entrypoint != "" {
+		words = append([]string{entrypoint}, words...)
+	}
+	return words, site
+}
+
+const maxMounts = 32
