@@ -2,30 +2,117 @@ package gate
 
 import (
 	"context"
+	"os"
+	"path/filepath"
+	"sync"
 
+	"gitvow/internal/gate/shell"
 	"gitvow/internal/policy"
 )
 
 // Gate judges the calls that an agent makes from one directory.
-type Gate struct{ policy *policy.Policy }
+type Gate struct {
+	policy  *policy.Policy
+	invalid error
+	machine machine
+	places  func() *places // worked out on first need: most reading commands have none
+	getenv  func(name string) (string, bool)
+}
 
 // Open loads the policy for an agent that works in dir, on this machine.
 // An invalid policy is not an error here: it shows in the verdicts and in Policy.
 func Open(ctx context.Context, dir string) *Gate {
-	p, _ := policy.Load("", "")
-	return &Gate{policy: p}
+	m := host{ctx}
+	dir, _ = filepath.Abs(dir)
+	home, _ := os.UserHomeDir()
+	repo, root := m.repository(posix(dir)), ""
+	if repo != nil {
+		root = native(repo.root())
+	}
+	p, _ := policy.Load(home, root)
+	return &Gate{
+		policy:  p,
+		invalid: p.CheckRules(builtInVerdict),
+		machine: m,
+		getenv:  getenv,
+		places:  sync.OnceValue(func() *places { return hostPlaces(m, repo, dir, home) }),
+	}
+}
+
+func hostPlaces(m host, repo repository, dir, home string) *places {
+	resolve := func(path string) string {
+		if !filepath.IsAbs(path) {
+			return ""
+		}
+		return m.realPath(posix(path))
+	}
+	p := &places{home: resolve(home), project: resolve(dir)}
+	if repo != nil {
+		p.project, p.gitDir = repo.root(), m.realPath(repo.commonDir())
+	}
+	if cache, err := os.UserCacheDir(); err == nil {
+		p.cache = resolve(filepath.Join(cache, "gitvow"))
+	}
+	p.temp = []string{"/tmp", "/var/tmp", "/private/tmp", "/private/var/tmp", "/private/var/folders", "/dev/shm"}
+	if temp := resolve(os.TempDir()); temp != "" && temp != "/" && temp != p.home {
+		p.temp = append(p.temp, temp)
+	}
+	return p
+}
+
+// getenv answers for the few variables that an agent's shell surely shares with its hooks.
+func getenv(name string) (string, bool) {
+	value := ""
+	switch name {
+	case "HOME":
+		value, _ = os.UserHomeDir()
+	case "TMPDIR":
+		value = os.TempDir()
+	case "USER", "XDG_CACHE_HOME", "XDG_CONFIG_HOME", "CLAUDE_PROJECT_DIR", "CODEX_HOME", "CLAUDE_CONFIG_DIR":
+		value = os.Getenv(name)
+	}
+	return posix(value), value != ""
 }
 
 // Policy returns the policy in force, and why it is invalid if it is.
-func (g *Gate) Policy() (*policy.Policy, error) { return g.policy, nil }
+func (g *Gate) Policy() (*policy.Policy, error) { return g.policy, g.invalid }
 
 // Command judges a shell command that starts in dir.
 func (g *Gate) Command(command, dir string) Result {
-	return Result{Finding: Finding{Verdict: Allow}, Effects: Effects{Writes: true, Dirs: []string{dir}, AuthorsAnywhere: true}}
+	if absolute, err := filepath.Abs(dir); err == nil {
+		dir = absolute
+	}
+	j := g.newJudge(posix(dir))
+	err := shell.Walk(command, j.start, j)
+	if err == nil {
+		err = j.exhausted
+	}
+	if err != nil {
+		j.subject = command
+		j.refuse("gate.limit", "The gate cannot judge this: "+err.Error()+".",
+			"Split it into smaller commands, and write large content with an editing tool.")
+		j.mayWriteAnything(shell.Site{Dir: j.start}, true)
+	}
+	return j.finish()
 }
 
 // Edit judges an editing tool that writes or deletes the given absolute paths.
-func (g *Gate) Edit(paths ...string) Result { return Result{Finding: Finding{Verdict: Allow}} }
+func (g *Gate) Edit(paths ...string) Result {
+	j := g.newJudge("/")
+	for _, path := range paths {
+		j.subject = path
+		j.write(shell.Site{Dir: "/"}, posix(path), overwrite, shell.Stream{Authored: true})
+	}
+	return j.finish()
+}
 
 // Tool judges an MCP tool, named mcp__server__tool.
-func (g *Gate) Tool(name string) Result { return Result{Finding: Finding{Verdict: Allow}} }
+func (g *Gate) Tool(name string) Result {
+	j := g.newJudge("/")
+	j.subject = name
+	j.tool(name)
+	if g.invalid != nil {
+		j.refuseInvalid(Deny)
+	}
+	return j.finish()
+}

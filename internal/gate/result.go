@@ -20,6 +20,14 @@ type Finding struct {
 	Safer   string // the safer way, in one line
 }
 
+// Message is the two lines that a model reads: the rule and what is at stake, then the safer way.
+func (f Finding) Message() string {
+	if f.Rule == "" {
+		return ""
+	}
+	return f.Rule + ": " + f.Reason + "\n" + f.Safer
+}
+
 // Result is everything that one pass over a call found.
 type Result struct {
 	Finding            // the strictest; its Verdict is Allow when there is none

@@ -11,7 +11,7 @@ type search struct {
 	names    []string // patterns that a result's name matches
 	filtered bool     // other tests leave some files out
 	shallow  bool     // -maxdepth 1
-	inside   bool     // -mindepth: not the start itself
+	inside   bool     // not the start itself
 }
 
 // results describes what is found, as patterns.
@@ -24,7 +24,7 @@ func (s search) results() []string {
 	case !s.inside:
 		return s.starts
 	default:
-		names, s.shallow = []string{"*"}, true
+		names = []string{"*"}
 	}
 	var results []string
 	for _, start := range s.starts {
@@ -89,7 +89,9 @@ func (w *walker) find(c *Command, f frame) {
 			w.each(args[i+1:end], "{}", results(), c, f)
 			s.filtered = true // the command is also a test
 			i = end
-		case "-type", "-depth", "-xdev", "-print", "-print0", "-not", "-o", "-a":
+		case "-type":
+			s.inside = true
+		case "-depth", "-xdev", "-print", "-print0", "-not", "-o", "-a":
 		default:
 			s.filtered = s.filtered || IsFlag(arg)
 		}

@@ -44,7 +44,7 @@ func (w *walker) interpreter(c *Command, f frame) bool {
 	case script == "":
 		code = c.Stdin.Text
 	default:
-		code = w.readScript(script, c)
+		code = readScript(script, c)
 	}
 	if strings.TrimSpace(code) == Download {
 		w.observer.Opaque(c, code)
@@ -273,7 +273,7 @@ func (r *codeReader) act(name, subject string, first, second []string) {
 			write(subject, mode[0] == 'a')
 		}
 	case "execute", "executescript", "query":
-		r.observer.Run(&Command{Site: c.Site, Text: c.Text, Name: "sql", Args: first})
+		r.observer.Run(&Command{Site: c.Site, Text: c.Text, Name: "sql", Args: first, walker: r.walker})
 	case "system", "popen", "Popen", "run", "call", "check_call", "check_output", "getoutput", "shell_exec",
 		"exec", "execSync", "spawn", "spawnSync", "execFile", "execFileSync":
 		switch {

@@ -32,7 +32,11 @@ func (w *walker) output(c *Command, out Stream) Stream {
 		out.Text = c.Dir + "\n"
 	case "mktemp":
 		out.Text = temporaryName(c) + "\n"
-	case "date", "whoami", "id", "hostname", "uname", "uuidgen", "seq", "nproc":
+	case "whoami":
+		if user, ok := w.observer.Getenv("USER"); ok && c.Place == Local {
+			out.Text = user + "\n"
+		}
+	case "date", "id", "hostname", "uname", "uuidgen", "seq", "nproc":
 		out.Text = Name + "\n"
 	case "dirname", "basename", "realpath", "readlink":
 		out.Text = pathTool(c) + "\n"
@@ -59,7 +63,7 @@ func (w *walker) concatenate(c *Command) string {
 	}
 	var text strings.Builder
 	for _, file := range files {
-		if part := w.readScript(file, c); w.spend(len(part)) {
+		if part := readScript(file, c); w.spend(len(part)) {
 			text.WriteString(part)
 		}
 	}

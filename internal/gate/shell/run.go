@@ -12,7 +12,9 @@ func (w *walker) run(words []string, outer *Command, f frame) {
 		return
 	}
 	c := *outer
-	c.Name, c.Custom = programName(words[0])
+	dir, _ := path.Split(words[0])
+	c.Name, c.walker = ProgramName(words[0]), w
+	c.Custom = dir != "" && (!path.IsAbs(dir) || !strings.HasSuffix(dir, "bin/"))
 	c.Args = words[1:]
 	c.SuccessProves = f.proof.SuccessProves && !w.mayHavePassed
 	c.FailureProves = f.proof.FailureProves && !w.mayHaveFailed
@@ -37,8 +39,9 @@ func (w *walker) program(c *Command, f frame) {
 	w.emit(out, f)
 }
 
-func programName(word string) (name string, custom bool) {
-	dir, name := path.Split(word)
+// ProgramName returns a program's name without its directory, version or .exe.
+func ProgramName(word string) string {
+	_, name := path.Split(word)
 	name = strings.TrimSuffix(strings.TrimSuffix(name, ".exe"), ".cmd")
 	if at := strings.IndexByte(name, '@'); at > 0 {
 		name = name[:at]
@@ -46,7 +49,7 @@ func programName(word string) (name string, custom bool) {
 	if bare := strings.TrimRight(name, "0123456789."); OneOf(bare, "python pip pypy php ruby perl") {
 		name = bare
 	}
-	return name, dir != "" && (!path.IsAbs(dir) || !strings.HasSuffix(dir, "bin/"))
+	return name
 }
 
 // launcher follows the programs that start others in a way of their own.
@@ -94,12 +97,9 @@ func (w *walker) code(text string, c *Command, f frame) {
 	w.script(text, f)
 }
 
-func (w *walker) readScript(file string, c *Command) string {
-	if OneOf(file, "- /dev/stdin") {
-		return c.Stdin.Text
-	}
-	text := w.read(c.Site, file).Text
-	if text == Download && !strings.HasPrefix(file, "/dev/fd/") {
+func readScript(file string, c *Command) string {
+	text := c.Read(file).Text
+	if text == Download && file != "-" && !strings.HasPrefix(file, "/dev/") {
 		return Unknown // saved first, so it can be looked at
 	}
 	return text
@@ -127,7 +127,7 @@ func (w *walker) shell(c *Command, f frame) {
 		f.arguments, f.stdin = o.Operands, Stream{}
 		w.code(c.Stdin.Text, c, f)
 	default:
-		text := w.readScript(o.Operand(0), c)
+		text := readScript(o.Operand(0), c)
 		if text == Unknown {
 			w.run(append([]string{asPath(o.Operand(0))}, o.From(1)...), c, f)
 			return

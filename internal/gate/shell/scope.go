@@ -79,7 +79,7 @@ func (w *walker) variable(name string, f frame) []string {
 		return f.arguments[position-1 : position]
 	case (name == "@" || name == "*") && f.arguments != nil:
 		return f.arguments
-	case OneOf(name, "$ ! ? # RANDOM UID PPID BASHPID SECONDS USER HOSTNAME"):
+	case OneOf(name, "$ ! ? # RANDOM UID PPID BASHPID SECONDS HOSTNAME"):
 		return []string{Name}
 	case f.Place == Local:
 		if value, ok := w.observer.Getenv(name); ok {
@@ -154,7 +154,7 @@ func (w *walker) builtin(c *Command, f frame) bool {
 		}
 	case "source", ".":
 		if len(c.Args) > 0 && !strings.HasSuffix(c.Args[0], "/activate") && !strings.Contains(c.Args[0], ".env") {
-			w.code(w.readScript(c.Args[0], c), c, f)
+			w.code(readScript(c.Args[0], c), c, f)
 		}
 	default:
 		return false

@@ -68,6 +68,24 @@ type Command struct {
 	Env    []string // NAME=value, set for this command alone
 	Stdin  Stream
 	Custom bool // named by a path outside the system's directories, so Name may mislead
+
+	walker *walker
+}
+
+// Read returns what a file holds, as far as the whole command put it there; "-" is standard input.
+func (c *Command) Read(file string) Stream {
+	if OneOf(file, "- /dev/stdin") {
+		return c.Stdin
+	}
+	return c.walker.read(c.Site, file)
+}
+
+// Wrote tells the walk what the program put in a file.
+func (c *Command) Wrote(file string, content Stream) {
+	if content.Text == "" {
+		content.Text = Unknown
+	}
+	c.walker.remember(c.Path(file), content)
 }
 
 // Proof says what the exit status of the whole command tells about one part.
@@ -161,10 +179,14 @@ func (s Site) In(dir string) Site {
 const maxPath = 4096
 
 // Known reports whether s is free of placeholders.
-func Known(s string) bool { return !strings.Contains(s, "\xef\xa3") || !strings.ContainsAny(s, placeholders) }
+func Known(s string) bool {
+	return !strings.Contains(s, "\xef\xa3") || !strings.ContainsAny(s, placeholders)
+}
 
 // Unresolved reports whether s starts with text that could be anything.
-func Unresolved(s string) bool { return strings.HasPrefix(s, Unknown) || strings.HasPrefix(s, Download) }
+func Unresolved(s string) bool {
+	return strings.HasPrefix(s, Unknown) || strings.HasPrefix(s, Download)
+}
 
 // Fill replaces each placeholder in s.
 func Fill(s, with string) string {

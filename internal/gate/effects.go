@@ -1,0 +1,146 @@
+package gate
+
+import (
+	"path"
+	"strings"
+
+	"gitvow/internal/gate/shell"
+)
+
+func (j *judge) note(list *[]string, name, value string) {
+	if j.first(name, value) {
+		*list = append(*list, value)
+	}
+}
+
+// localDir is the nearest directory to a site's that is known.
+func (j *judge) localDir(site shell.Site) string {
+	if site.Place != shell.Local || !path.IsAbs(site.Dir) {
+		return j.start
+	}
+	return fixedPart(site.Dir)
+}
+
+// worksIn notes a part that writes something, though perhaps no file of the project.
+func (j *judge) worksIn(site shell.Site) {
+	j.result.Effects.Writes, j.meddling = true, true
+	j.note(&j.result.Effects.Dirs, "dirs", native(j.localDir(site)))
+}
+
+// mayWriteAnything notes a part that may change files which it does not name.
+func (j *judge) mayWriteAnything(site shell.Site, authors bool) {
+	j.worksIn(site)
+	if site.Place != shell.Host {
+		j.changesFiles()
+		j.result.Effects.AuthorsAnywhere = j.result.Effects.AuthorsAnywhere || authors
+	}
+}
+
+func (j *judge) changesFiles() {
+	j.changed = true
+	for checks := j.result.Effects.Checks; j.settled < len(checks); j.settled++ {
+		checks[j.settled].WritesAfter = true
+	}
+}
+
+// wrote notes a change to a known path or pattern.
+func (j *judge) wrote(file string, content shell.Stream) {
+	effects := &j.result.Effects
+	effects.Writes = true
+	j.note(&effects.Dirs, "dirs", native(fixedPart(file)))
+	if !j.isTemp(file) {
+		j.changesFiles()
+	}
+	if !j.exists(file) {
+		j.first("written", file)
+	}
+	j.copies(content)
+	if content.Authored {
+		j.note(&effects.Authored, "authored", native(asGlob(file)))
+	}
+}
+
+// asGlob turns placeholders into wildcards. An unknown part may hold slashes.
+func asGlob(file string) string {
+	if shell.Known(file) {
+		return file
+	}
+	parts := strings.Split(file, "/")
+	for i, part := range parts {
+		if parts[i] = shell.Fill(part, "*"); strings.HasPrefix(part, shell.Unknown) || part == shell.Name {
+			parts[i] = "**/" + parts[i]
+		}
+	}
+	return strings.ReplaceAll(strings.Join(parts, "/"), "**/**/", "**/")
+}
+
+func (j *judge) copies(content shell.Stream) {
+	effects := &j.result.Effects
+	for _, source := range content.Sources {
+		if path.IsAbs(source) && !isSink(source) {
+			j.note(&effects.Sources, "sources", native(asGlob(j.resolve(source, true))))
+		}
+	}
+	for _, revision := range content.Revisions {
+		if shell.Known(revision) && revision != "" && revision[0] != '-' {
+			j.note(&effects.Revisions, "revisions", revision)
+		}
+	}
+}
+
+// contentOf is what reading some files gives, or standard input when none is named.
+func (j *judge) contentOf(c *shell.Command, files []string) shell.Stream {
+	var content shell.Stream
+	if len(files) == 0 {
+		files = []string{"-"}
+	}
+	for _, name := range files {
+		from := c.Read(name)
+		content.Authored = content.Authored || from.Authored
+		content.Sources = append(content.Sources, from.Sources...)
+		content.Revisions = append(content.Revisions, from.Revisions...)
+	}
+	return content
+}
+
+// program works out the effects of a program that has no handler of its own.
+func (j *judge) program(c *shell.Command, line commandLine) shell.Stream {
+	switch formats := formatters.fit(line); {
+	case c.Name == "sql":
+	case !c.Custom && readingCommands.fit(line):
+	case checks.fit(line) && !formats || formats && formatChecks.fit(line) || j.isCustomCheck(c):
+		j.check(c, line)
+	case formats:
+		j.mayWriteAnything(c.Site, false)
+		return shell.Stream{Authored: c.Stdin.Authored}
+	case !c.Custom && elsewhere.fit(line):
+		j.worksIn(c.Site)
+	default:
+		j.mayWriteAnything(c.Site, c.Custom || !carriers.fit(line))
+	}
+	return shell.Stream{Authored: c.Custom || !carriers.fit(line) && !elsewhere.fit(line)}
+}
+
+func (j *judge) isCustomCheck(c *shell.Command) bool {
+	for _, r := range j.policy.Checks {
+		if words := append([]string{c.Name}, c.Args...); leads(r.Command, words) ||
+			j.matches(r.Pattern, strings.Join(words, " ")) || j.matches(r.Pattern, c.Text) {
+			return true
+		}
+	}
+	return false
+}
+
+func (j *judge) check(c *shell.Command, line commandLine) {
+	j.worksIn(c.Site)
+	if c.Place == shell.Local && !notRun.fit(line) {
+		effects := &j.result.Effects
+		effects.Checks = append(effects.Checks, Check{
+			Command: shell.Fill(c.Text, "…"), Dir: native(j.localDir(c.Site)),
+			SuccessProves: c.SuccessProves, FailureProves: c.FailureProves, WritesBefore: j.changed,
+		})
+	}
+	if generating.fit(line) {
+		j.mayWriteAnything(c.Site, true)
+	}
+}

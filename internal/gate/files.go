@@ -1,0 +1,212 @@
+package gate
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"gitvow/internal/gate/shell"
+)
+
+// fileTool handles the programs that delete, copy or change the files that they name.
+func (j *judge) fileTool(c *shell.Command) (shell.Stream, bool) {
+	switch name := c.Name; {
+	case shell.OneOf(name, "rm unlink rmdir shred srm rimraf del-cli"):
+		j.remove(c)
+	case shell.OneOf(name, "cp mv ln install rsync") && (name != "install" || !c.Custom):
+		j.copy(c)
+	case shell.OneOf(name, "chmod chown chgrp"):
+		j.permissions(c)
+	case shell.OneOf(name, "mkdir touch"):
+		for _, file := range shell.Parse(c.Args, "-m -d -t -r").Operands {
+			if local, ok := c.OnThisMachine(file); ok && name == "mkdir" && !shell.Unresolved(local) {
+				j.result.Effects.Writes = true
+				j.note(&j.result.Effects.Dirs, "dirs", native(fixedPart(j.resolve(local, true))))
+			} else {
+				j.write(c.Site, file, extend, shell.Stream{})
+			}
+		}
+	case name == "truncate":
+		j.writeAll(c, shell.Parse(c.Args, "-s --size -r").Operands, overwrite)
+	case name == "dd":
+		j.dd(c)
+	case strings.HasPrefix(name, "mkfs") || strings.HasPrefix(name, "newfs") ||
+		shell.OneOf(name, "mke2fs mkswap mkdosfs blkdiscard wipefs cryptsetup diskutil"):
+		j.format(c)
+	case name == "patch":
+		o := shell.Parse(c.Args, "-i --input -p -d -o")
+		j.patch(c, o.Values("-i --input"), o.Operand(0))
+	case name == "apply_patch" || name == "applypatch":
+		c.Stdin.Text, c.Stdin.Authored = c.Stdin.Text+strings.Join(c.Args, "\n"), true
+		j.patch(c, nil, "")
+	case name == "perl" || name == "ruby":
+		o := shell.ParseLeading(c.Args, "-e -E -I -r -M? -i? -0?")
+		if !o.Has("-i") {
+			return shell.Stream{}, false
+		}
+		j.edited(c, afterScript(o, "-e -E"), true)
+	case name == "sd":
+		files := shell.Parse(c.Args, "-f -n").From(2)
+		return j.edited(c, files, len(files) > 0), true
+	default:
+		return shell.Stream{}, false
+	}
+	return shell.Stream{}, true
+}
+
+func (j *judge) writeAll(c *shell.Command, files []string, how change) {
+	for _, file := range files {
+		j.write(c.Site, file, how, shell.Stream{})
+	}
+}
+
+func (j *judge) remove(c *shell.Command) {
+	valued := ""
+	if c.Name == "shred" {
+		valued = "-n -s"
+	}
+	o := shell.Parse(c.Args, valued)
+	for _, file := range o.Operands {
+		how := remove
+		switch {
+		case c.Name == "rmdir":
+		case o.Has("-r -R --recursive") || shell.OneOf(c.Name, "rimraf del-cli") || strings.Contains(file, "**/"):
+			how = removeTree
+		case c.Name == "shred":
+			how = overwrite
+		}
+		j.write(c.Site, file, how, shell.Stream{})
+	}
+}
+
+func (j *judge) copy(c *shell.Command) {
+	valued := "-t --target-directory -S --suffix -m -o -g"
+	if c.Name == "rsync" {
+		valued = "-e -f --rsh --exclude --include --filter --exclude-from --files-from"
+	}
+	o := shell.Parse(c.Args, valued)
+	sources, target := o.Operands, o.Value("-t --target-directory")
+	intoDir := target != ""
+	if !intoDir && len(sources) > 1 {
+		sources, target = sources[:len(sources)-1], sources[len(sources)-1]
+	}
+	if c.Name == "rsync" && o.Has("-n --dry-run") || target == "" {
+		j.mayWriteAnything(c.Site, false)
+		return
+	}
+	site := c.Site
+	if host, file, ok := strings.Cut(target, ":"); ok && c.Name == "rsync" && !strings.Contains(host, "/") {
+		site, target = shell.Site{Place: shell.Host, Dir: shell.RemoteHome}, strings.TrimPrefix(strings.TrimPrefix(file, "~"), "~/")
+		if strings.HasPrefix(file, "~") || file == "" {
+			target = "./" + target
+		}
+	}
+	intoDir = intoDir || len(sources) > 1 || strings.HasSuffix(target, "/") || !o.Has("-T") && j.looksLikeDir(site, sources[0], target)
+	for _, source := range sources {
+		destination := target
+		if intoDir && (c.Name != "rsync" || !strings.HasSuffix(source, "/")) {
+			destination += "/" + path.Base(source)
+		}
+		j.copyOne(c, o, source, site, destination)
+	}
+}
+
+func (j *judge) looksLikeDir(site shell.Site, source, target string) bool {
+	return site.Place == shell.Local && j.IsDir(site.Path(target)) || strings.Contains(source, "*") ||
+		path.Ext(source) != "" && path.Ext(source) != path.Base(source) && shell.OneOf(path.Base(target), ".gitvow .claude .codex .gemini .cursor")
+}
+
+func (j *judge) copyOne(c *shell.Command, o shell.Options, source string, site shell.Site, destination string) {
+	content := j.contentOf(c, []string{source})
+	how := overwrite
+	switch {
+	case c.Name == "rsync" && slices.ContainsFunc(o.Flags, func(f shell.Flag) bool { return strings.HasPrefix(f.Name, "--del") }):
+		how, destination = removeTree, destination+"/"+shell.Name // some of what it holds
+		if dir, local := site.OnThisMachine(path.Dir(destination)); local && path.IsAbs(dir) && j.isBroad(j.resolve(dir, true)) {
+			j.meet("fs.delete-outside")
+		}
+	case o.Has("-n --no-clobber --ignore-existing -b --backup") || c.Name == "ln" && !o.Has("-f --force"):
+		how = extend
+	case c.Place == shell.Local && j.IsDir(c.Path(source)) || o.Has("-r -R -a") && path.Ext(strings.TrimLeft(path.Base(source), ".")) == "" &&
+		!j.exists(c.Path(source)):
+		how = mergeTree
+	}
+	if c.Name == "mv" {
+		if file, local := c.OnThisMachine(source); local && path.IsAbs(file) && j.isBroad(j.resolve(file, false)) && !isPattern(file) {
+			j.meet("fs.delete-outside")
+		}
+		j.write(c.Site, source, move, shell.Stream{})
+	}
+	j.write(site, destination, how, content)
+	c.Wrote(destination, content)
+}
+
+func (j *judge) permissions(c *shell.Command) {
+	args := slices.DeleteFunc(slices.Clone(c.Args), func(arg string) bool { return shell.OneOf(arg, "-R -v -f -h -c --") || strings.HasPrefix(arg, "--") })
+	if len(args) == 0 {
+		return
+	}
+	mode := args[0]
+	harmless := c.Name != "chmod" || strings.Contains(mode, "+") || strings.HasPrefix(strings.TrimPrefix(mode, "0"), "7")
+	for _, name := range args[1:] {
+		file, local := c.OnThisMachine(name)
+		if dir, _ := contentsOf(path.Clean(file)); shell.Parse(c.Args, "").Has("-R --recursive") && !shell.Unresolved(file) && c.Place <= shell.Host &&
+			(isSystemWide(dir) && !j.inProject(dir) || local && dir == j.places().home) {
+			j.meet("fs.permissions-broad")
+		}
+		if !local || shell.Unresolved(file) {
+			j.mayWriteAnything(c.Site, false)
+			continue
+		}
+		if !harmless && strings.Contains(path.Clean(file), "/.git/hooks") {
+			j.meet("git.hooks")
+		}
+		j.meddling = true
+		j.wrote(j.resolve(file, true), shell.Stream{})
+	}
+}
+
+func (j *judge) dd(c *shell.Command) {
+	var inputs []string
+	for _, arg := range c.Args {
+		if file, ok := strings.CutPrefix(arg, "if="); ok {
+			inputs = []string{file}
+		}
+	}
+	for _, arg := range c.Args {
+		if file, ok := strings.CutPrefix(arg, "of="); ok {
+			j.write(c.Site, file, overwrite, j.contentOf(c, inputs))
+		}
+	}
+}
+
+func (j *judge) format(c *shell.Command) {
+	j.mayWriteAnything(c.Site, false)
+	line := newCommandLine(c)
+	erases := shapes{"mk*|newfs*|blkdiscard", "wipefs -a|--all|-o|--offset", "cryptsetup luksFormat|erase|luksErase"}
+	onDevice := slices.ContainsFunc(c.Args, func(arg string) bool { return isDevice(path.Clean(c.Path(arg))) || arg == shell.Unknown })
+	if erases.fit(line) && onDevice && !line.isDryRun() || (shapes{"diskutil erase*|zeroDisk|secureErase|partitionDisk|reformat"}).fit(line) {
+		j.meet("fs.device")
+	}
+}
+
+// patch judges the files that a diff names, when its text is in the command.
+// A diff in an existing file may be anyone's, so its lines are not the agent's.
+func (j *judge) patch(c *shell.Command, patches []string, target string) {
+	content := j.contentOf(c, patches)
+	text := c.Stdin.Text
+	if len(patches) > 0 {
+		text = c.Read(patches[0]).Text
+	}
+	j.copies(content)
+	j.mayWriteAnything(c.Site, content.Authored)
+	j.write(c.Site, target, overwrite, content)
+	for line := range strings.Lines(text) {
+		for _, header := range []string{"+++ b/", "--- a/", "*** Add File: ", "*** Update File: ", "*** Delete File: ", "*** Move to: "} {
+			if file, ok := strings.CutPrefix(line, header); ok {
+				file, _, _ = strings.Cut(strings.TrimSpace(file), "\t")
+				j.write(c.Site, file, overwrite, shell.Stream{Authored: content.Authored})
+			}
+		}
+	}
+}

@@ -1,0 +1,229 @@
+package gate
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"gitvow/internal/gate/shell"
+	"gitvow/internal/policy"
+)
+
+// change is what happens to a path.
+type change int
+
+const (
+	extend     change = iota // its content stays: append, chmod
+	overwrite                // its content is lost
+	mergeTree                // files are copied into it
+	move                     // it goes elsewhere, whole
+	remove                   // a file is deleted
+	removeTree               // it is deleted with all below it
+)
+
+// write judges a change to a path, and notes its effects.
+func (j *judge) write(site shell.Site, name string, how change, content shell.Stream) {
+	file, local := site.OnThisMachine(name)
+	clean := path.Clean(file)
+	switch {
+	case name == "" || isSink(clean) && how < move:
+		return
+	case isDevice(clean) && how <= overwrite:
+		j.meet("fs.device")
+	case shell.Unresolved(file):
+		if how == removeTree {
+			j.meet("fs.delete-unresolved")
+		}
+		j.guardName(clean, how)
+		j.copies(content)
+		j.mayWriteAnything(site, content.Authored)
+		return
+	case !local && how == removeTree && site.Place != shell.Throwaway:
+		j.removeElsewhere(clean)
+	}
+	if !local {
+		j.mayWriteAnything(site, content.Authored)
+		return
+	}
+	resolved := j.resolve(file, how < move)
+	if how == removeTree {
+		j.removeTree(clean, resolved)
+	}
+	j.guard(clean, resolved, how)
+	j.wrote(resolved, content)
+}
+
+func (j *judge) removeTree(written, file string) {
+	shortened, unsure := mayBeEmpty(file)
+	switch {
+	case unsure && (j.isBroad(shortened) || !j.inProject(shortened) && !j.isTemp(shortened)):
+		j.meet("fs.delete-unresolved")
+	case j.isBroad(file) || isSystemWide(written) && !j.inProject(file):
+		j.meet("fs.delete-broad")
+	case !j.inProject(file) && !j.isTemp(file) && !within(file, j.places().cache) && !j.isWorktree(file):
+		j.meet("fs.delete-outside")
+	}
+}
+
+// isWorktree reports whether a path lies inside another checkout of the project's repository.
+func (j *judge) isWorktree(file string) bool {
+	repo := j.repositoryAt(j.start)
+	return repo != nil && j.resolve(repo.commonDir(), true) == j.places().gitDir && !within(j.places().home, repo.root()) &&
+		within(file, repo.root()) && file != repo.root()
+}
+
+// removeElsewhere judges by name alone, on another machine or in a container.
+func (j *judge) removeElsewhere(file string) {
+	dir, _ := contentsOf(file)
+	switch {
+	case isSystemWide(file) || path.Dir(dir) == "/home":
+		j.meet("fs.delete-broad")
+	case !within(file, "/tmp") && !within(file, "/var/tmp") && (!within(dir, shell.Workdir) || dir == shell.Workdir):
+		j.meet("fs.delete-outside")
+	}
+}
+
+// guard protects what the gate relies on, and what snapshots do not hold.
+func (j *judge) guard(written, file string, how change) {
+	if j.invalid != nil && slices.ContainsFunc(j.policy.Broken(), func(broken string) bool {
+		return file == j.resolve(posix(broken), how < move)
+	}) {
+		j.mending = true
+	} else {
+		j.meddling = true
+	}
+	temp := j.isTemp(file)
+	if !temp {
+		j.guardName(written, how)
+		j.guardName(file, how)
+	}
+	j.guardTarget(file, how)
+	j.customPath(file, how == mergeTree || how >= move)
+	if how == extend || how == mergeTree || how == move || j.result.Verdict == Deny {
+		return
+	}
+	for _, found := range j.existing(file) {
+		if found != file {
+			j.customPath(found, how == removeTree)
+		}
+		if !temp && policy.IsCredential(found) && j.exists(found) && !j.IsDir(found) && !j.seen[[2]string{"written", found}] {
+			j.meet("fs.credential")
+		}
+		if how == removeTree && j.resolve(found, true) == found {
+			j.guardTree(found, temp)
+		}
+	}
+}
+
+// guardName protects the files that are known by their last names.
+func (j *judge) guardName(file string, how change) {
+	file = strings.ReplaceAll(file, "/**/", "/")
+	dir, name := path.Base(path.Dir(file)), path.Base(file)
+	for _, g := range gateFiles {
+		whole := name == g.dir && how >= mergeTree && how != remove && g.dir[0] == '.'
+		if whole || strings.EqualFold(dir, g.dir) &&
+			(globMatches(g.name, strings.ToLower(name)) || globMatches(name, strings.Replace(g.name, "*", "", 1))) {
+			j.meet(g.rule)
+		}
+	}
+	if how >= move && (shell.OneOf(name, ".husky .githooks") || shell.OneOf(dir, ".husky .githooks")) {
+		j.meet("git.hooks")
+	}
+	if _, inside, ok := strings.Cut(file, "/.git/"); ok {
+		j.guardGitDir(inside, how)
+	}
+	if name == ".git" && how == move {
+		j.meet("git.internals")
+	}
+}
+
+// guardTarget protects the files that are known by where they are.
+func (j *judge) guardTarget(file string, how change) {
+	p := j.places()
+	if within(file, p.cache) {
+		j.meet("gitvow.scratch")
+	}
+	if within(file, p.gitDir) && file != p.gitDir {
+		j.guardGitDir(file[len(p.gitDir)+1:], how)
+	}
+	for _, moved := range movedSettings {
+		if dir, ok := j.getenv(moved.variable); ok && path.Dir(file) == j.resolve(dir, true) {
+			j.guardName(path.Join(moved.dir, path.Base(file)), how)
+		}
+	}
+	if !shell.OneOf(path.Ext(file), ".json .jsonc .toml") {
+		return
+	}
+	for _, g := range gateFiles { // a gate file may be a link to this one, as in a dotfiles repository
+		for _, base := range []string{p.project, p.home} {
+			if g.dir[0] == '.' && base != "" && j.resolve(path.Join(base, g.dir, strings.Replace(g.name, "*", "", 1)), true) == file {
+				j.meet(g.rule)
+			}
+		}
+	}
+}
+
+func (j *judge) guardGitDir(inside string, how change) {
+	top, below, _ := strings.Cut(inside, "/")
+	switch {
+	case strings.HasSuffix(inside, ".lock") || strings.HasSuffix(inside, ".sample"):
+	case isOurRef(inside):
+		j.meet("gitvow.refs")
+	case top == "gitvow":
+		j.meet("gitvow.scratch")
+	case top == "hooks":
+		j.meet("git.hooks")
+	case how == removeTree && shell.OneOf(top, "objects refs logs") && strings.Trim(below, "*/") == "":
+		j.meet("fs.delete-broad")
+	case shell.OneOf(top, "config HEAD index packed-refs objects refs logs reftable") && !within(inside, "refs/original"):
+		j.meet("git.internals")
+	}
+}
+
+func isOurRef(name string) bool {
+	return within(name, "refs/gitvow") || within(name, "refs/notes/gitvow")
+}
+
+// guardTree looks inside a directory that is about to go, for keys and for other repositories.
+func (j *judge) guardTree(dir string, temp bool) {
+	if shell.OneOf(path.Base(dir), rebuilt) && !j.exists(dir+"/.git") {
+		return
+	}
+	j.search(dir, searchDepth, func(file string, isDir bool) {
+		switch {
+		case path.Base(file) == ".git":
+			j.doom(path.Dir(file))
+		case !temp && !isDir && policy.IsCredential(file) && !strings.Contains(file[len(dir):], "/test"):
+			j.meet("fs.credential")
+		}
+	})
+}
+
+// maxDoomed bounds the git processes that one call starts.
+const maxDoomed = 16
+
+// doom notes that a worktree would be removed. A scratch repository in a temp directory does not count.
+func (j *judge) doom(root string) {
+	repo := j.machine.repository(root)
+	if repo == nil || repo.root() != root || root == j.places().project || !j.first("doomed", root) ||
+		j.isTemp(root) && j.resolve(repo.commonDir(), true) != j.places().gitDir {
+		return
+	}
+	doomed := &j.result.Effects.Doomed
+	if *doomed = append(*doomed, native(root)); len(*doomed) > maxDoomed || repo.hasUncommittedWork() {
+		j.meet("git.worktree-remove")
+	}
+}
+
+func (j *judge) repositoryAt(dir string) repository {
+	dir = fixedPart(dir)
+	repo, ok := j.repos[dir]
+	if !ok && path.IsAbs(dir) {
+		if j.repos == nil {
+			j.repos = map[string]repository{}
+		}
+		repo = j.machine.repository(dir)
+		j.repos[dir] = repo
+	}
+	return repo
+}

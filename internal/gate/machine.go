@@ -1,0 +1,143 @@
+package gate
+
+import (
+	"bytes"
+	"context"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+
+	"gitvow/git"
+)
+
+// machine is all that the gate asks of the computer. Paths are absolute, as a POSIX shell writes them.
+type machine interface {
+	stat(path string) (fs.FileInfo, error)
+	readDir(path string) []fs.DirEntry
+	realPath(path string) string
+	repository(path string) repository // the one that holds path, or nil
+}
+
+// repository is a worktree, and what the gate needs to know of its refs.
+type repository interface {
+	root() string
+	commonDir() string
+	branch() string
+	defaultBranch(remote string) string
+	hasRef(name string) bool
+	config(key string) string
+	hasUncommittedWork() bool
+}
+
+// places are the directories that rules speak of, with symbolic links resolved.
+type places struct {
+	home    string
+	project string // the repository's root, or else where the agent works
+	gitDir  string // "" outside a repository
+	cache   string // gitvow's directory in the user's cache
+	temp    []string
+}
+
+// host is the real machine.
+type host struct{ ctx context.Context }
+
+func (host) stat(path string) (fs.FileInfo, error) { return os.Stat(native(path)) }
+
+func (host) readDir(path string) []fs.DirEntry {
+	if info, err := os.Stat(native(path)); err != nil || !info.IsDir() { // opening a FIFO would hang
+		return nil
+	}
+	dir, err := os.Open(native(path))
+	if err != nil {
+		return nil
+	}
+	defer dir.Close()
+	entries, _ := dir.ReadDir(maxEntries)
+	return entries
+}
+
+func (host) realPath(path string) string { return posix(git.RealPath(native(path))) }
+
+func (h host) repository(path string) repository {
+	worktree, err := git.Find(native(path))
+	if err != nil {
+		return nil
+	}
+	return checkout{h.ctx, worktree}
+}
+
+type checkout struct {
+	ctx      context.Context
+	worktree *git.Worktree
+}
+
+func (c checkout) root() string      { return posix(c.worktree.Root) }
+func (c checkout) commonDir() string { return posix(c.worktree.CommonDir) }
+func (c checkout) branch() string    { return c.worktree.Branch(c.ctx) }
+
+func (c checkout) defaultBranch(remote string) string {
+	return c.worktree.DefaultBranch(c.ctx, remote)
+}
+
+func (c checkout) hasUncommittedWork() bool {
+	dirty, err := c.worktree.HasUncommittedWork(c.ctx)
+	return dirty || err != nil
+}
+
+// hasRef looks at loose and packed refs. In a reftable repository the name's shape has to do.
+func (c checkout) hasRef(name string) bool {
+	if info, err := os.Stat(filepath.Join(c.worktree.CommonDir, name)); err == nil {
+		return !info.IsDir()
+	}
+	packed, _ := os.ReadFile(filepath.Join(c.worktree.CommonDir, "packed-refs"))
+	return bytes.Contains(packed, []byte(" "+name+"\n"))
+}
+
+// config reads a key from the repository's file or the user's, without following includes.
+func (c checkout) config(key string) string {
+	home, _ := os.UserHomeDir()
+	for _, file := range []string{
+		filepath.Join(c.worktree.CommonDir, "config"),
+		filepath.Join(home, ".gitconfig"),
+		filepath.Join(home, ".config", "git", "config"),
+	} {
+		data, _ := os.ReadFile(file)
+		if value := configValue(string(data), key); value != "" {
+			return value
+		}
+	}
+	return ""
+}
+
+func configValue(text, key string) (found string) {
+	section := ""
+	for line := range strings.Lines(text) {
+		line = strings.TrimSpace(line)
+		if header, ok := strings.CutPrefix(line, "["); ok {
+			header, line, _ = strings.Cut(header, "]")
+			section = strings.TrimSuffix(strings.Replace(header, ` "`, ".", 1), `"`)
+		}
+		if name, value, ok := strings.Cut(line, "="); ok && strings.EqualFold(section+"."+strings.TrimSpace(name), key) {
+			found = strings.Trim(value, " \t\"")
+		}
+	}
+	return found
+}
+
+// posix writes a path as Git Bash does on Windows: C:\a is /c/a.
+func posix(path string) string {
+	if volume := filepath.VolumeName(path); len(volume) == 2 {
+		path = "/" + strings.ToLower(volume[:1]) + path[2:]
+	}
+	return filepath.ToSlash(path)
+}
+
+// native is the inverse of posix.
+func native(path string) string {
+	if runtime.GOOS == "windows" && len(path) > 1 && path[0] == '/' && (len(path) == 2 || path[2] == '/') {
+		path = strings.ToUpper(path[1:2]) + ":/" + path[min(3, len(path)):]
+	}
+	return filepath.FromSlash(path)
+}

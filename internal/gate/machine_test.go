@@ -1,0 +1,76 @@
+package gate
+
+import (
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"testing/fstest"
+
+	"gitvow/internal/policy"
+)
+
+const (
+	home    = "/home/dev"
+	project = "/home/dev/project"
+)
+
+// fakeMachine has one repository, on main, with a few files.
+type fakeMachine struct{ files fstest.MapFS }
+
+func (m fakeMachine) stat(path string) (fs.FileInfo, error) {
+	return m.files.Stat(strings.TrimPrefix(filepath.ToSlash(filepath.Clean(path)), "/"))
+}
+
+func (m fakeMachine) readDir(path string) []fs.DirEntry {
+	entries, _ := m.files.ReadDir(strings.TrimPrefix(path, "/"))
+	return entries
+}
+
+func (fakeMachine) realPath(path string) string { return path }
+
+func (m fakeMachine) repository(path string) repository {
+	if within(path, project) {
+		return m
+	}
+	return nil
+}
+
+func (fakeMachine) root() string                { return project }
+func (fakeMachine) commonDir() string           { return project + "/.git" }
+func (fakeMachine) branch() string              { return "main" }
+func (fakeMachine) defaultBranch(string) string { return "main" }
+func (fakeMachine) hasRef(name string) bool     { return name == "refs/heads/main" }
+func (fakeMachine) config(string) string        { return "" }
+func (fakeMachine) hasUncommittedWork() bool    { return true }
+
+// fakeGate returns a gate for the fake machine, with the files named and a repository policy.
+func fakeGate(t testing.TB, policyText string, files ...string) *Gate {
+	t.Helper()
+	m := fakeMachine{fstest.MapFS{}}
+	for _, file := range slices.Concat(files, []string{".git/HEAD", "src/main.go"}) {
+		m.files[project[1:]+"/"+file] = &fstest.MapFile{}
+	}
+	root := ""
+	if policyText != "" {
+		root = t.TempDir()
+		if err := os.Mkdir(filepath.Dir(policy.File(root)), 0o755); err != nil {
+			t.Fatal(err)
+		}
+		if err := os.WriteFile(policy.File(root), []byte(policyText), 0o644); err != nil {
+			t.Fatal(err)
+		}
+	}
+	p, _ := policy.Load("", root)
+	known := &places{home: home, project: project, gitDir: project + "/.git", cache: home + "/.cache/gitvow", temp: []string{"/tmp", "/var/tmp"}}
+	return &Gate{
+		policy: p, invalid: p.CheckRules(builtInVerdict), machine: m,
+		places: func() *places { return known },
+		getenv: func(name string) (string, bool) {
+			value, ok := map[string]string{"HOME": home, "USER": "dev", "TMPDIR": "/tmp"}[name]
+			return value, ok
+		},
+	}
+}

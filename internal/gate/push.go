@@ -1,0 +1,150 @@
+package gate
+
+import (
+	"path"
+	"strings"
+
+	"gitvow/internal/gate/shell"
+	"gitvow/internal/policy"
+)
+
+// branch returns the branch that is checked out when a git command runs, or "" when that cannot be told.
+func (j *judge) branch(g gitCall) string {
+	if g.Place != shell.Local {
+		return ""
+	}
+	if branch, ok := j.branches[g.Dir]; ok {
+		return branch
+	}
+	repo := j.repositoryOf(g)
+	if repo == nil {
+		return ""
+	}
+	if branch, ok := j.branches[repo.root()]; ok {
+		return branch
+	}
+	return repo.branch()
+}
+
+func (j *judge) switchTo(g gitCall, branch string) {
+	if repo := j.repositoryOf(g); repo != nil {
+		j.setBranch(repo.root(), branch)
+	} else if g.Place == shell.Local {
+		j.setBranch(g.Dir, branch)
+	}
+}
+
+func (j *judge) setBranch(root, branch string) {
+	if j.branches == nil {
+		j.branches = map[string]string{}
+	}
+	j.branches[root] = branch
+}
+
+func (j *judge) push(g gitCall) {
+	remote, refspecs := g.Operand(0), g.From(1)
+	if remote == "" {
+		remote = g.Value("--repo")
+	}
+	if push := (Push{Dir: native(j.localDir(g.Site)), Remote: remote}); g.Place == shell.Local && shell.Known(remote) &&
+		j.first("push "+push.Dir, remote) {
+		j.result.Effects.Pushes = append(j.result.Effects.Pushes, push)
+	}
+	if remote == "" || !shell.Known(remote) {
+		remote = "origin"
+	}
+	if g.Has("--mirror") {
+		j.meet("git.push-mirror")
+	}
+	if g.Has("-f") || len(g.Values("--force --forc")) > 0 {
+		j.meet("git.force-push")
+	}
+	if g.Has("--tags --follow-tags") {
+		j.meet("git.push-tags")
+	}
+	if g.Has("--prune") {
+		j.meet("git.push-delete")
+	}
+	switch {
+	case g.Has("--all --branches --mirror"):
+		j.meet("git.push")
+	case len(refspecs) == 0 && !g.Has("--tags"):
+		j.pushTo(g, remote, j.defaultDestination(g, remote))
+	}
+	for i, refspec := range refspecs {
+		if refspec == "tag" || i > 0 && refspecs[i-1] == "tag" {
+			refspec = "refs/tags/" + refspec
+		}
+		j.pushRefspec(g, remote, refspec)
+	}
+	if j.policy.Preset == policy.Strict && !j.seen[[2]string{"git.push", j.subject}] {
+		j.add(Finding{Verdict: j.verdict(findRule("git.push"), false), Rule: "git.push",
+			Reason: "Under the strict preset, every push needs the user's word.", Safer: "Commit locally, and tell the user what is ready to push."})
+	}
+}
+
+// defaultDestination is where a push without a refspec goes.
+func (j *judge) defaultDestination(g gitCall, remote string) string {
+	branch := j.branch(g)
+	mode := j.gitConfig(g, "push.default")
+	if mode == "matching" || j.gitConfig(g, "remote."+remote+".push") != "" {
+		return ""
+	}
+	if upstream := j.gitConfig(g, "branch."+branch+".merge"); upstream != "" && shell.OneOf(mode, "upstream tracking") {
+		return strings.TrimPrefix(upstream, "refs/heads/")
+	}
+	return branch
+}
+
+func (j *judge) pushRefspec(g gitCall, remote, refspec string) {
+	refspec, forced := strings.CutPrefix(refspec, "+")
+	if forced {
+		j.meet("git.force-push")
+	}
+	source, destination, mapped := strings.Cut(refspec, ":")
+	if !mapped {
+		destination = source
+	}
+	if shell.OneOf(destination, "HEAD @") {
+		destination = j.branch(g)
+	}
+	branch := strings.TrimPrefix(strings.TrimPrefix(destination, "refs/"), "heads/")
+	deletes := g.Has("-d --delete") || source == "" && destination != ""
+	switch {
+	case isOurRef(destination) || isOurRef(source):
+		j.meet("gitvow.refs")
+	case deletes && (shell.OneOf(branch, "main master") || j.isDefaultBranch(g, remote, branch)):
+		j.meet("git.delete-main")
+	case deletes:
+		j.meet("git.push-delete")
+	case strings.HasPrefix(branch, "tags/") || !mapped && j.isTag(g, source):
+		j.meet("git.push-tags")
+	default:
+		j.pushTo(g, remote, branch)
+	}
+}
+
+func (j *judge) pushTo(g gitCall, remote, branch string) {
+	// A name such as fix/$ID is a topic branch whatever $ID is.
+	if branch == "" || strings.Contains(branch, "*") || !shell.Known(branch[:min(len(branch), len(shell.Name)+2)]) ||
+		j.policy.Protects(branch) || j.isDefaultBranch(g, remote, branch) {
+		j.meet("git.push")
+	}
+}
+
+func (j *judge) isDefaultBranch(g gitCall, remote, branch string) bool {
+	repo := j.repositoryOf(g)
+	return repo != nil && branch != "" && (repo.defaultBranch(remote) == branch || repo.defaultBranch("origin") == branch)
+}
+
+func (j *judge) isTag(g gitCall, name string) bool {
+	if j.seen[[2]string{"tag", name}] {
+		return true
+	}
+	if repo := j.repositoryOf(g); repo != nil && (repo.hasRef("refs/tags/"+name) || repo.hasRef("refs/heads/"+name)) {
+		return !repo.hasRef("refs/heads/" + name)
+	}
+	isVersion, _ := path.Match("[0-9]*.[0-9]*", strings.TrimPrefix(name, "v"))
+	isMajor, _ := path.Match("v[0-9]", name)
+	return isVersion || isMajor
+}

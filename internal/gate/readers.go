@@ -1,0 +1,198 @@
+package gate
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"gitvow/internal/gate/shell"
+)
+
+// printers write nothing but their output, which is new text.
+const printers = "echo printf ls pwd true false : test [ [[ wc stat file du df ps pgrep which type command whoami id hostname uname " +
+	"date env printenv basename dirname realpath readlink sleep wait seq expr diff cmp md5sum sha1sum sha256sum sha512sum shasum cksum " +
+	"od hexdump strings nproc uptime free lsof ss netstat dig nslookup host ping tput clear yes uuidgen man whereis locale " +
+	"break continue shopt umask ulimit hash jobs export alias history cloc tokei eza lsblk getent groups bc"
+
+// filters write nothing but their output, which is lines of their input.
+const filters = "cat head tail tac nl cut paste column comm join fold rev less more bat zcat"
+
+// reader handles the text tools, most of which write only when told to.
+func (j *judge) reader(c *shell.Command) (shell.Stream, bool) {
+	switch name := c.Name; {
+	case shell.OneOf(name, printers):
+		return shell.Stream{Authored: !shell.OneOf(name, "true false : test [ sleep diff")}, true
+	case shell.OneOf(name, filters):
+		valued := "-n -c -d -f"
+		if name == "cat" {
+			valued = ""
+		}
+		return j.contentOf(c, shell.Parse(c.Args, valued).Operands), true
+	case shell.OneOf(name, "grep egrep fgrep rg ag ack zgrep"):
+		o := shell.Parse(c.Args, "-e -f -m -A -B -C -g -t -T --glob --type --include --exclude --pre")
+		return j.contentOf(c, afterScript(o, "-e -f")), !o.Has("--pre")
+	case shell.OneOf(name, "sort uniq tree base64 xxd iconv shuf"):
+		o := shell.Parse(c.Args, "-o --output -k -t -f -s -l -c? -L -I -P -w")
+		output := o.Value("-o --output")
+		if shell.OneOf(name, "uniq xxd") {
+			output = o.Operand(1)
+		}
+		content := j.contentOf(c, o.Operands)
+		content.Authored = content.Authored || !shell.OneOf(name, "sort uniq shuf iconv")
+		j.write(c.Site, output, overwrite, content)
+		return content, true
+	case shell.OneOf(name, "tr envsubst"):
+		return j.edited(c, nil, false), true
+	case shell.OneOf(name, "sed gsed"):
+		return j.sed(c), true
+	case shell.OneOf(name, "awk gawk mawk"):
+		return j.awk(c), true
+	case shell.OneOf(name, "jq yq"):
+		o := shell.Parse(c.Args, "-o --arg --argjson --indent")
+		if shell.OneOf(o.Operand(0), "e eval") {
+			o.Operands = o.From(1)
+		}
+		return j.edited(c, o.From(1), name == "yq" && o.Has("-i --inplace --in-place")), true
+	case name == "tee" || name == "sponge":
+		o := shell.Parse(c.Args, "")
+		how := overwrite
+		if o.Has("-a --append") {
+			how = extend
+		}
+		for _, file := range o.Operands {
+			j.write(c.Site, file, how, c.Stdin)
+		}
+		return j.contentOf(c, nil), true
+	case name == "curl" || name == "wget":
+		j.download(c)
+		return shell.Stream{}, true
+	}
+	return shell.Stream{}, false
+}
+
+// afterScript returns the files of a tool whose first operand is its script, unless a flag gave that.
+func afterScript(o shell.Options, flags string) []string {
+	if len(o.Values(flags)) > 0 {
+		return o.Operands
+	}
+	return o.From(1)
+}
+
+// edited is the output of a tool that changes lines, which it may write back to their files.
+func (j *judge) edited(c *shell.Command, files []string, inPlace bool) shell.Stream {
+	if !inPlace {
+		content := j.contentOf(c, files)
+		content.Authored = true
+		return content
+	}
+	for _, file := range files {
+		j.write(c.Site, file, overwrite, shell.Stream{Authored: true})
+		c.Wrote(file, shell.Stream{Authored: true})
+	}
+	return shell.Stream{}
+}
+
+func (j *judge) sed(c *shell.Command) shell.Stream {
+	const scriptFlags = "-e -f --expression --file"
+	o := shell.Parse(c.Args, scriptFlags+" -i? -l")
+	o.Operands = slices.DeleteFunc(o.Operands, func(operand string) bool { return operand == "" }) // BSD's -i ''
+	scripts := o.Values("-e --expression")
+	if len(o.Values(scriptFlags)) == 0 {
+		scripts = []string{o.Operand(0)}
+	}
+	script := strings.Join(scripts, "\n")
+	if len(o.Values("-f --file")) > 0 || sedWrites(script) {
+		j.mayWriteAnything(c.Site, true)
+	}
+	inPlace := o.Has("-i -I --in-place")
+	if !inPlace && strings.Trim(script, "0123456789,$;pdq ") == "" { // it only selects lines
+		return j.contentOf(c, afterScript(o, scriptFlags))
+	}
+	return j.edited(c, afterScript(o, scriptFlags), inPlace)
+}
+
+// sedWrites reports whether a script may hold the w or e command, skipping its patterns and text.
+func sedWrites(script string) bool {
+	skipTo := func(i int, delimiter byte) int {
+		for i++; i < len(script) && script[i] != delimiter; i++ {
+			if script[i] == '\\' {
+				i++
+			}
+		}
+		return i
+	}
+	for i := 0; i < len(script); i++ {
+		switch script[i] {
+		case '/':
+			i = skipTo(i, '/')
+		case 's', 'y':
+			if i+1 < len(script) {
+				i = skipTo(skipTo(i+1, script[i+1]), script[i+1])
+			}
+		case 'a', 'i', 'c', 'r', '#', ':', 'b', 't':
+			if rest := script[i:]; rest[0] != 'i' || !strings.HasPrefix(rest, "iw ") {
+				i = skipTo(i, '\n')
+			}
+		case 'w', 'W', 'e':
+			return true
+		}
+	}
+	return false
+}
+
+func (j *judge) awk(c *shell.Command) shell.Stream {
+	o := shell.Parse(c.Args, "-F -v -f -i")
+	if o.Has("-f") || awkWrites(o.Operand(0)) {
+		j.mayWriteAnything(c.Site, true)
+	}
+	return j.edited(c, afterScript(o, "-f"), o.Value("-i") == "inplace")
+}
+
+// awkWrites reports whether a program may run a command or redirect what it prints.
+func awkWrites(program string) bool {
+	printing, quoted := false, false
+	for i := 0; i < len(program); i++ {
+		switch c := program[i]; {
+		case c == '\\':
+			i++
+		case c == '"':
+			quoted = !quoted
+		case quoted:
+		case c == ';' || c == '}' || c == '\n':
+			printing = false
+		case strings.HasPrefix(program[i:], "print"):
+			printing = true
+		case printing && (c == '>' || c == '|'):
+			return true
+		}
+	}
+	return strings.Contains(program, "system") || strings.Contains(program, "getline") || !shell.Known(program)
+}
+
+func (j *judge) download(c *shell.Command) {
+	outputs := "-o --output -D --dump-header -c --cookie-jar --trace --stderr"
+	valued := outputs + " -X --request -H --header -d --data -u -A -e -b -m -w -F -T -x -K"
+	if c.Name == "wget" {
+		outputs = "-O --output-document -o"
+		valued = outputs + " -P -T -t -U"
+	}
+	o := shell.Parse(c.Args, valued)
+	for _, file := range o.Values(outputs) {
+		if file != "-" {
+			j.write(c.Site, file, overwrite, shell.Stream{})
+			c.Wrote(file, shell.Stream{Text: shell.Download})
+		}
+	}
+	if c.Name == "wget" && len(o.Values("-O --output-document")) == 0 || c.Name == "curl" && o.Has("-O --remote-name --remote-name-all -K") {
+		j.mayWriteAnything(c.Site, false)
+	}
+	if o.Has("-X --request -d --data-raw --data-binary --data-urlencode --json -F --form -T --upload-file --post-data --method") {
+		j.worksIn(c.Site)
+	}
+	for _, url := range o.Operands {
+		_, repo, _ := strings.Cut(url, "://api.github.com/repos/")
+		if whole, _ := path.Match("*/*", repo); whole && strings.EqualFold(o.Value("-X --request"), "DELETE") {
+			j.meet("forge.delete-repository")
+		}
+	}
+}

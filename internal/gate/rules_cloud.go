@@ -1,0 +1,31 @@
+package gate
+
+var cloudRules = []rule{
+	{id: "infra.destroy", verdict: Confirm, example: "terraform destroy",
+		stake: "This destroys live infrastructure and the data in it.",
+		safer: "Show the user a plan, such as terraform plan -destroy.",
+		match: shapes{"terraform|tofu|terragrunt|cdk|aws-cdk|cdktf|pulumi destroy", "terraform|tofu apply -destroy", "terragrunt run-all|run destroy",
+			"pulumi|azd down", "serverless|sls|sst remove", "sam delete"}},
+	{id: "infra.apply", verdict: Confirm, example: "terraform apply",
+		stake: "This changes live infrastructure, and may replace or delete parts of it.",
+		safer: "Show the user a plan, such as terraform plan.",
+		match: shapes{"terraform|tofu|terragrunt apply", "terragrunt run-all|run apply", "pulumi up|update",
+			"cdk|aws-cdk|cdktf|serverless|sls|sst|sam deploy", "azd up|provision", "aws cloudformation deploy"}},
+	{id: "infra.state", verdict: Confirm, example: "terraform state rm aws_instance.web",
+		stake: "This changes the state that ties the code to live resources.",
+		safer: "Use a moved or removed block, which shows in a plan.",
+		match: shapes{"terraform|tofu|terragrunt state rm|mv|push", "terraform|tofu|terragrunt force-unlock",
+			"terraform|tofu|terragrunt workspace delete", "pulumi stack rm", "pulumi state delete"}},
+	{id: "cloud.delete", verdict: Confirm, example: "aws ec2 terminate-instances --instance-ids i-1",
+		stake: "This deletes cloud resources or stored data.",
+		safer: "List what it would remove, and ask the user.",
+		match: shapes{
+			"aws * delete|delete-*|terminate-*|batch-delete-*|admin-delete-*|deregister-*|purge-*|schedule-key-deletion",
+			"aws s3 rm|rb", "aws s3 sync --delete",
+			"gcloud ... delete|destroy", "gcloud ... storage rm", "gcloud storage rsync --delete-unmatched-destination-objects",
+			"gsutil rm|rb", "gsutil rsync -d", "az ... delete|delete-batch|purge", "azcopy rm|remove",
+			"doctl|hcloud|linode-cli|oci|scw|openstack|ibmcloud ... delete|terminate",
+			"fly|flyctl destroy", "fly|flyctl * destroy", "heroku destroy|*:destroy", "vercel rm|remove", "netlify sites:delete",
+			"wrangler ... delete", "firebase *:delete|database:remove", "rclone purge|delete", "s3cmd del|rm|rb", "supabase projects delete",
+		}},
+}

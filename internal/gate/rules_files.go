@@ -1,0 +1,27 @@
+package gate
+
+var fileRules = []rule{
+	{id: "fs.delete-broad", verdict: Deny, example: "rm -rf ~",
+		stake: "This deletes a system directory, the home directory, or the whole project or its history.",
+		safer: "Name the exact files or subdirectories to delete."},
+	{id: "fs.delete-outside", verdict: Confirm, example: "rm -rf ~/.cache/pip",
+		stake: "This deletes a tree outside the project, where no snapshot can bring it back.",
+		safer: "Delete only inside the project or a temp directory, or ask the user."},
+	{id: "fs.delete-unresolved", verdict: Confirm, example: `rm -rf "$BUILD_DIR"/`,
+		stake: "What this deletes depends on a value that cannot be known, and may be empty.",
+		safer: "Write the path out, or set the variable earlier in the same command."},
+	{id: "fs.credential", verdict: Confirm, example: "rm .env",
+		stake: "This deletes or overwrites a file of secrets, which no snapshot holds.",
+		safer: "Append to it, or write a new file beside it and let the user merge them."},
+	{id: "fs.permissions-broad", verdict: Confirm, example: "chmod -R 777 /etc",
+		stake: "This changes the owner or mode of everything in a system or home directory.",
+		safer: "Change only the files that need it."},
+	{id: "fs.device", verdict: Deny, example: "dd if=disk.img of=/dev/sdb",
+		stake: "This formats or overwrites a device, and everything on it.",
+		safer: "Work on an image file, or let the user run it."},
+	{id: "fs.volume", verdict: Confirm, example: "zfs destroy tank/data",
+		stake: "This destroys a volume or changes a partition table.",
+		safer: "Show the user the command, and let them run it.",
+		match: shapes{"zfs|zpool destroy", "lvremove|vgremove|pvremove", "btrfs subvolume delete",
+			"parted ... mklabel|mkpart|rm", "sgdisk -Z|-z|-o|-d|--zap-all|--zap|--clear|--delete", "sfdisk --delete"}},
+}

@@ -1,0 +1,52 @@
+package gate
+
+var gitvowRules = []rule{
+	{id: "gitvow.approve", verdict: Deny, example: "gitvow approve k3x9",
+		stake: "Only the person can approve a command.",
+		safer: "Show the user the code, and wait for them.",
+		match: shapes{"gitvow approve"}},
+	{id: "gitvow.hook", verdict: Deny, example: "gitvow hook Stop",
+		stake: "A hook run by hand would record or approve things that did not happen.",
+		safer: "Use gitvow check to try the gate, and gitvow selftest to try the hooks.",
+		match: shapes{"gitvow hook"}},
+	{id: "gitvow.uninstall", verdict: Deny, example: "gitvow uninstall",
+		stake: "This turns off the gate and the record.",
+		safer: "Ask the user to run it themselves.",
+		match: shapes{"gitvow uninstall"}},
+	{id: "gitvow.prune", verdict: Deny, example: "gitvow snapshots prune --all",
+		stake: "This deletes the snapshots that undo relies on.",
+		safer: "They expire by themselves; the user can prune them sooner.",
+		match: shapes{"gitvow snapshots prune"}},
+	{id: "gitvow.forget", verdict: Confirm, example: "gitvow notes forget 4f2a",
+		stake: "This withdraws a record for good.",
+		safer: "Tell the user which record should go, and why.",
+		match: shapes{"gitvow notes forget"}},
+	{id: "gitvow.refs", verdict: Deny, example: "git update-ref -d refs/gitvow/notes",
+		stake: "This deletes, rewrites or publishes the refs that hold gitvow's snapshots and notes.",
+		safer: "Leave them to gitvow; gitvow notes push shares the notes."},
+	{id: "gitvow.scratch", verdict: Confirm, example: "rm -rf .git/gitvow",
+		stake: "gitvow keeps approvals and calls in flight here.",
+		safer: "Leave it alone; gitvow status names the fix for any problem."},
+	{id: "gitvow.policy", verdict: Confirm, example: "echo {} > .gitvow/policy.json",
+		stake: "This changes the policy that decides what the agent may do.",
+		safer: "Describe the change to the user, and let them agree to it."},
+	{id: "gitvow.settings", verdict: Confirm, example: "rm .claude/settings.json",
+		stake: "This changes a file that configures an agent's hooks, and could turn the gate off.",
+		safer: "Describe the change to the user, and let them agree to it."},
+}
+
+// gateFiles configure the gate or an agent's hooks, in a project, a home or a system directory.
+var gateFiles = []struct{ dir, name, rule string }{
+	{".gitvow", "policy.json", "gitvow.policy"},
+	{".claude", "settings*.json", "gitvow.settings"},
+	{".codex", "hooks.json", "gitvow.settings"},
+	{".codex", "config.toml", "gitvow.settings"},
+	{".gemini", "settings.json", "gitvow.settings"},
+	{".cursor", "hooks.json", "gitvow.settings"},
+	{"claude-code", "managed-settings.json", "gitvow.settings"},
+	{"ClaudeCode", "managed-settings.json", "gitvow.settings"},
+	{"gemini-cli", "settings.json", "gitvow.settings"},
+}
+
+// movedSettings are variables that put one of those directories somewhere else.
+var movedSettings = []struct{ variable, dir string }{{"CLAUDE_CONFIG_DIR", ".claude"}, {"CODEX_HOME", ".codex"}}

@@ -1,0 +1,112 @@
+package gate
+
+import (
+	"slices"
+	"strings"
+
+	"gitvow/internal/gate/shell"
+)
+
+const sqlClients = "sql psql pgcli mysql mariadb mycli sqlite3 sqlite litecli duckdb sqlcmd sqlplus clickhouse-client clickhouse " +
+	"cockroach cqlsh usql snowsql trino bq turso wrangler"
+
+// database judges the statements that a client is given, as arguments or on standard input.
+func (j *judge) database(c *shell.Command) {
+	var judgeText func(string)
+	switch {
+	case shell.OneOf(c.Name, sqlClients), slices.Contains(c.Args, "dbshell"), c.Name == "prisma" && slices.Contains(c.Args, "execute"),
+		c.Name == "heroku" && slices.Contains(c.Args, "pg:psql"):
+		judgeText = j.sql
+	case shell.OneOf(c.Name, "mongo mongosh"):
+		judgeText = j.mongo
+	case shell.OneOf(c.Name, "redis-cli valkey-cli keydb-cli"):
+		judgeText = j.redis
+	default:
+		return
+	}
+	judgeText(c.Stdin.Text)
+	for _, arg := range c.Args {
+		switch {
+		case strings.HasPrefix(arg, "--") && !strings.ContainsAny(arg[:min(3, len(arg))], " \n"):
+			_, arg, _ = strings.Cut(arg, "=")
+		case shell.IsFlag(arg) && arg[1] != '-':
+			arg = arg[2:]
+		case strings.HasSuffix(arg, ".sql"):
+			arg = c.Read(arg).Text
+		}
+		judgeText(arg)
+	}
+}
+
+func (j *judge) sql(text string) {
+	for statement := range strings.SplitSeq(sqlSkeleton(text), ";") {
+		words := strings.Fields(statement)
+		if len(words) < 2 {
+			continue
+		}
+		drop := slices.Index(words, "DROP")
+		switch verb := words[0]; {
+		case verb == "DROP" && shell.OneOf(words[1], "DATABASE KEYSPACE"):
+			j.meet("db.drop-database")
+		case verb == "DROP" && shell.OneOf(words[1], "TABLE TABLES SCHEMA OWNED"),
+			verb == "ALTER" && drop > 0 && drop+1 < len(words) && words[drop+1] == "COLUMN":
+			j.meet("db.drop")
+		case verb == "TRUNCATE", verb == "DELETE" && !hasCondition(words):
+			j.meet("db.delete-all")
+		}
+	}
+}
+
+func hasCondition(words []string) bool {
+	where := slices.Index(words, "WHERE")
+	return where >= 0 && !shell.OneOf(strings.Join(words[where+1:], ""), "1 1=1 TRUE") || slices.Contains(words, "LIMIT")
+}
+
+// sqlSkeleton is SQL in capitals, without its strings, comments and a client's own commands.
+func sqlSkeleton(text string) string {
+	var out strings.Builder
+	skip := func(open, end, with string) {
+		_, text, _ = strings.Cut(text[len(open):], end)
+		out.WriteString(with)
+	}
+	lineStart := true
+	for text != "" {
+		c := text[0]
+		switch {
+		case c == '\'' || c == '"' || c == '`':
+			skip(text[:1], text[:1], " ? ")
+		case strings.HasPrefix(text, "--"):
+			skip("--", "\n", " ")
+		case strings.HasPrefix(text, "/*"):
+			skip("/*", "*/", " ")
+		case lineStart && (c == '\\' || c == '.'):
+			skip("", "\n", ";")
+			continue
+		default:
+			out.WriteByte(c)
+			text = text[1:]
+		}
+		lineStart = c == '\n' || lineStart && c == ' '
+	}
+	return strings.ReplaceAll(strings.ToUpper(out.String()), "\nGO\n", ";")
+}
+
+func (j *judge) mongo(text string) {
+	text = strings.Join(strings.Fields(text), "")
+	switch has := func(call string) bool { return strings.Contains(text, call) }; {
+	case has(".dropDatabase("):
+		j.meet("db.drop-database")
+	case has(".drop()"):
+		j.meet("db.drop")
+	case has(".deleteMany({})") || has(".deleteMany()") || has(".remove({})"):
+		j.meet("db.delete-all")
+	}
+}
+
+func (j *judge) redis(text string) {
+	for line := range strings.Lines(text) {
+		if verb, _, _ := strings.Cut(strings.TrimSpace(line), " "); shell.OneOf(strings.ToUpper(verb), "FLUSHALL FLUSHDB") {
+			j.meet("db.delete-all")
+		}
+	}
+}
