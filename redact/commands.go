@@ -24,7 +24,7 @@ var tools = []tool{
 	{names: "ab", pairs: "-A -P"},
 	{names: "mysql mysqldump mysqladmin mysqlimport mysqlcheck mysqlsh mariadb mariadb-dump 7z 7za rar unrar", attached: "-p"},
 	{names: "docker podman buildah nerdctl skopeo helm oras oc az cf crane fly", after: "login", flags: "-p"},
-	{names: "sshpass mongo mongosh mongodump mongorestore mongoexport mongoimport cqlsh twine rabbitmqadmin", flags: "-p"},
+	{names: "sshpass mongo mongosh mongodump mongorestore mongoexport mongoimport cqlsh cypher-shell twine rabbitmqadmin", flags: "-p"},
 	{names: "redis-cli valkey-cli keydb-cli redis-benchmark", flags: "-a"},
 	{names: "redis-cli valkey-cli", after: "AUTH auth", operand: 1},
 	{names: "sqlcmd bcp osql isql zip unzip mosquitto_pub mosquitto_sub ipmitool", flags: "-P"}, //nolint:misspell // a program's name

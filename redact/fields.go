@@ -112,8 +112,8 @@ func (t *text) assignment(n name, assigner string, i int) bool {
 			t.removeValue(v)
 		}
 	case assigner == "=" || assigner == ":" || assigner == "：" || assigner == "?=" || assigner == "=>" || assigner == ":=" && n.isConstant():
-		if start == after && assigner == ":" && !looksSecret(v.text) {
-			break // a scope or a tag, as in secret:read
+		if start == after && assigner == ":" && (!looksSecret(v.text) || at(t.s, n.start-1) == ':') {
+			break // a scope or part of an ARN, as in secret:read
 		}
 		if t.isEntry(n, v) {
 			t.removeValue(v)
@@ -188,6 +188,9 @@ func isKeyMaterial(n name, v string) bool {
 
 // isSetting judges NAME=value, as in a shell, a URL or a connection string.
 func (t *text) isSetting(n name, v value) bool {
+	if at(t.s, n.start-1) == ';' && strings.HasPrefix(v.text, "{") && looksSecret(strings.Trim(v.text, "{}")) {
+		return true // braces are the quotes of ODBC and JDBC
+	}
 	if !isLiteral(v.text) || v.text[0] == '=' {
 		return false
 	}

@@ -36,14 +36,15 @@ func (t *text) isNearbyPassword(i int, word string) bool {
 		return false
 	}
 	previous := wordBefore(t.lower, i)
-	if hasPasswordSymbol(word) || words("admin: root:").ends(before) || words("password, passphrase,").ends(strings.TrimSpace(before)) && at(t.s, i+len(word)) == ',' ||
+	if hasPasswordSymbol(word) || words("admin: root:").ends(before) && !strings.Contains(word, "@") ||
+		words("password, passphrase,").ends(strings.TrimSpace(before)) && at(t.s, i+len(word)) == ',' ||
 		strings.HasSuffix(lineBefore(t.s, i), "AUTH ") || strings.HasSuffix(before, "enable secret ") {
 		return true
 	}
 	if !words("password passwd passphrase creds credentials").within(line) || words("user username login name as for account").has(previous) {
 		return false
 	}
-	return (isWordAndNumber(word) || isLeet(word)) && at(t.s, i-1) != '(' ||
+	return (isWordAndNumber(word) || isLeet(word)) && (at(t.s, i-1) != '(' || at(t.s, i-2) == ' ') ||
 		words("type enter try").has(previous) && strings.Contains(before, "password")
 }
 

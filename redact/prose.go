@@ -40,6 +40,8 @@ func (t *text) sentence(n name) {
 		case links.has(strings.TrimSuffix(word, ":")):
 			linked = true
 		case linked && fillers.has(strings.TrimSuffix(word, ":")):
+		case linked && words("the my our").has(word) && wordBefore(t.lower, start) == "to":
+			linked, qualified = false, true // the password to the database
 		case linked || step == 0:
 			if linked && n.kind == password && t.passphrase(n, start) {
 				return
@@ -49,7 +51,7 @@ func (t *text) sentence(n name) {
 				t.alternative(v.next)
 				return
 			}
-			if linked || !words("for of on in at from i we you has should will must used here").has(word) {
+			if linked || !words("for of on in at from i we you has been should will must used here").has(word) {
 				return
 			}
 			qualified = true
@@ -162,7 +164,7 @@ func (t *text) isStated(n name, v value, linked, qualified bool) bool {
 	case isVerb && (n.text != "pass" || !words("db my admin root").has(previous)) || len(v.text) < 4 || !all(v.text, isSlug) || isCommon(lower) && strings.Count(lower, "-") < 2 || isTechnical(lower) || !t.endsClause(v.next):
 		return false
 	case linked:
-		return !isCode(v.text) && wordBefore(t.lower, v.opened) != "as" && (!qualified || isLower(v.text[0]))
+		return (!isCode(v.text) || isJoinedWords(v.text)) && wordBefore(t.lower, v.opened) != "as" && (!qualified || isLower(v.text[0]))
 	}
 	line := lineBefore(t.lower, n.start)
 	return !isCode(v.text) && (namesUser(line) || words("using use try tried").has(previous) || strings.HasSuffix(line, ", ") ||
@@ -184,7 +186,7 @@ func namesUser(line string) bool {
 }
 
 func (t *text) endsClause(i int) bool {
-	return !isBlank(at(t.s, i)) || words("and but if so for on now last btw - — #").has(t.lower[i+1:skip(near(t.s, i), i+1, isInWord)]) ||
+	return !isBlank(at(t.s, i)) || words("and but if so for on in now last btw - — #").has(t.lower[i+1:skip(near(t.s, i), i+1, isInWord)]) ||
 		oneOf(at(t.s, i+1), "(\r\n")
 }
 

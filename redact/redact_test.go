@@ -2,6 +2,7 @@ package redact_test
 
 import (
 	"fmt"
+	"maps"
 	"math/rand/v2"
 	"os"
 	"os/exec"
@@ -65,19 +66,43 @@ func FuzzText(f *testing.F) {
 			f.Add(unlabel(expand(random, line)))
 		}
 	}
-	f.Fuzz(func(t *testing.T, input string) {
-		output := redact.Text(input)
-		if again := redact.Text(output); again != output {
-			t.Fatalf("%q became %q, then %q", input, output, again)
+	f.Fuzz(checkProperties)
+}
+
+// TestSplicedSamples cuts samples at any byte and joins the pieces, which leaves every rule half-way.
+func TestSplicedSamples(t *testing.T) {
+	random := rand.New(rand.NewPCG(9, 10))
+	var lines []string
+	batches := samples(t, "*.txt")
+	for _, batch := range slices.Sorted(maps.Keys(batches)) {
+		for _, line := range batches[batch] {
+			lines = append(lines, unlabel(expand(random, line)))
 		}
-		rest := input
-		for piece := range strings.SplitSeq(output, redact.Marker) {
-			var found bool
-			if _, rest, found = strings.Cut(rest, piece); !found {
-				t.Fatalf("%q became %q, which holds new text", input, output)
-			}
+	}
+	for range 3000 {
+		var input strings.Builder
+		for range 1 + random.IntN(8) {
+			line := lines[random.IntN(len(lines))]
+			start := random.IntN(len(line)) * random.IntN(2)
+			input.WriteString(line[start : start+1+random.IntN(len(line)-start)])
 		}
-	})
+		checkProperties(t, input.String())
+	}
+}
+
+// checkProperties wants a result that is stable, and made only of the input's bytes and markers.
+func checkProperties(t *testing.T, input string) {
+	output := redact.Text(input)
+	if again := redact.Text(output); again != output {
+		t.Fatalf("%q became %q, then %q", input, output, again)
+	}
+	rest := input
+	for piece := range strings.SplitSeq(output, redact.Marker) {
+		var found bool
+		if _, rest, found = strings.Cut(rest, piece); !found {
+			t.Fatalf("%q became %q, which holds new text", input, output)
+		}
+	}
 }
 
 const ordinaryCommand = `cd internal/session && go test -run TestResume ./... 2>&1 | tail -n 20`

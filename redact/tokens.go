@@ -22,6 +22,7 @@ var vendors = []struct {
 	{"SK", 32, ""},
 	// Payment
 	{"sk_live_ sk_test_ rk_live_ rk_test_ whsec_ sq0atp- sq0csp- rzp_live_ shpat_ shpss_ shpca_ shppa_", 10, ""},
+	{"access_token$production$ access_token$sandbox$", 30, "$"},
 	// AI
 	{"sk- sk_ hf_ gsk_ r8_ xai- pplx- nvapi- lsv2_ pcsk_ tvly- fw_", 20, ""},
 	// Package registries
@@ -30,7 +31,7 @@ var vendors = []struct {
 
 // findTokens removes the secrets that their own form gives away.
 func (t *text) findTokens() {
-	for start, end := range runs(t.s, func(c byte) bool { return isName(c) || isBase64(c) || c == '~' || c == ':' }) {
+	for start, end := range runs(t.s, func(c byte) bool { return isName(c) || isBase64(c) || oneOf(c, "~:$") }) {
 		if end-start >= shortestToken {
 			t.prefixedTokens(start, end)
 		}

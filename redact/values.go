@@ -1,6 +1,7 @@
 package redact
 
 import (
+	"slices"
 	"strings"
 	"unicode/utf8"
 )
@@ -131,7 +132,7 @@ func isPlaceholder(lower string) bool {
 	if words("xxxx *** ... … ••• redacted placeholder").within(lower) || strings.Trim(lower, "x") == "" {
 		return true
 	}
-	return !some(lower, isDigit) && (words("your insert_ insert- replace paste_ paste- enter_ enter-").starts(lower) || words("_here -here").ends(lower))
+	return !some(lower, isDigit) && !strings.ContainsAny(lower, "!@#") && (words("your insert_ insert- replace paste_ paste- enter_ enter-").starts(lower) || words("_here -here").ends(lower))
 }
 
 // isLocation reports whether a value says where a secret is kept.
@@ -169,7 +170,7 @@ func isCode(v string) bool {
 
 // isIdentifier reports whether v is a name of several words, or a name for a secret.
 func isIdentifier(v string) bool {
-	if !all(v, isIdent) || len(v) >= 10 && surprise(v) > 8 || words("my super").starts(lowerASCII(v)) {
+	if !all(v, isIdent) || len(v) >= 10 && surprise(v) > 4 || words("my super").starts(lowerASCII(v)) {
 		return false
 	}
 	if some(v, isDigit) {
@@ -177,6 +178,12 @@ func isIdentifier(v string) bool {
 	}
 	return len(parts(v)) > 1 || v[0] == '_' || kindOf(v) != harmless && len(v) <= len("password") && !isWeak(v) ||
 		words("password secret pass").has(lowerASCII(v))
+}
+
+// isJoinedWords reports whether v is like BlueFalcon: an identifier in form, but of no programmer's words.
+func isJoinedWords(v string) bool {
+	return all(v, isLetter) && (len(parts(v)) >= 4 && kindOf(v) == harmless ||
+		len(parts(v)) > 1 && !hasStem(lowerASCII(v)) && !slices.ContainsFunc(parts(v), isCommon))
 }
 
 // isVariableName reports whether v is written like API_TOKEN.
