@@ -70,7 +70,7 @@ func (j *judge) Words(c *shell.Command) {
 func (j *judge) customCommand(words []string) {
 	text := strings.Join(words, " ")
 	for _, r := range j.policy.Commands {
-		if leads(r.Command, words) || j.matches(r.Pattern, text) {
+		if (leads(r.Command, words) || j.matches(r.Pattern, text)) && j.first("custom", r.ID) {
 			j.meetCustom(r)
 		}
 	}
@@ -93,7 +93,7 @@ func (j *judge) Pipeline(stages [][]string) {
 	}
 	j.subject = strings.Join(texts, " | ")
 	for _, r := range j.policy.Commands {
-		if j.matches(r.Pattern, j.subject) {
+		if j.matches(r.Pattern, j.subject) && j.first("custom", r.ID) {
 			j.meetCustom(r)
 		}
 	}

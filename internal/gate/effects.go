@@ -18,7 +18,7 @@ func (j *judge) localDir(site shell.Site) string {
 	if site.Place != shell.Local || !path.IsAbs(site.Dir) {
 		return j.start
 	}
-	return fixedPart(site.Dir)
+	return j.fixedPart(site.Dir)
 }
 
 // worksIn notes a part that writes something, though perhaps no file of the project.
@@ -47,12 +47,9 @@ func (j *judge) changesFiles() {
 func (j *judge) wrote(file string, content shell.Stream) {
 	effects := &j.result.Effects
 	effects.Writes = true
-	j.note(&effects.Dirs, "dirs", native(fixedPart(file)))
+	j.note(&effects.Dirs, "dirs", native(j.fixedPart(file)))
 	if !j.isTemp(file) {
 		j.changesFiles()
-	}
-	if !j.exists(file) {
-		j.first("written", file)
 	}
 	j.copies(content)
 	if content.Authored {

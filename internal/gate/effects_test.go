@@ -85,6 +85,8 @@ func TestAuthorship(t *testing.T) {
 		{"python3 gen.py", "anywhere"},
 		{"go generate ./...", "anywhere"},
 		{"git pull && echo x >> a", "authored=a revisions=FETCH_HEAD commits"},
+		{"sed -i s/a/b/ a && mv a b", "authored=a,b sources=a"},
+		{"echo x >> a && mv a b", "authored=a,b sources=a"},
 		{"cat a >> b", "sources=a"},
 		{"cat a; echo x >> b", "authored=b"},
 		{"sed -n 1,5p a > b", "sources=a"},
@@ -107,6 +109,7 @@ func TestAuthorship(t *testing.T) {
 		{"npm run format; pnpm fmt; make fmt; npm run lint -- --fix; python -m black .; node_modules/.bin/prettier -w a", ""},
 		{"find . -name '*.go' -exec gofmt -w {} +; git ls-files | xargs clang-format -i", ""},
 		{"gofmt a > b", ""},
+		{". ~/.cargo/env && cargo fmt", ""},
 		{"gitvow undo; gitvow snapshots restore abc; gh pr checkout 3; tar xf a.tgz", ""},
 		{"go test ./... && npm test", ""},
 		{"go test ./... -update", "anywhere"},
@@ -124,11 +127,12 @@ func TestAuthorship(t *testing.T) {
 }
 
 func TestDirs(t *testing.T) {
-	g := fakeGate(t, "")
+	g := fakeGate(t, "", "app/[id]/page.tsx")
 	for _, c := range []struct{ command, want string }{
 		{"cd ../other && make gen", "/home/dev/other"},
 		{"git -C ../other commit -m x", "/home/dev/other"},
 		{"cd /etc; ls; echo x > /srv/a", "/srv/a"},
+		{"cd 'app/[id]' && make gen", project + "/app/[id]"},
 		{"rm src/*.o", project + "/src"},
 		{`cd "$X" && make gen`, project},
 		{"ssh host 'cd /srv && touch a'", project},

@@ -21,7 +21,7 @@ func (j *judge) fileTool(c *shell.Command) (shell.Stream, bool) {
 		for _, file := range shell.Parse(c.Args, "-m -d -t -r").Operands {
 			if local, ok := c.OnThisMachine(file); ok && name == "mkdir" && !shell.Unresolved(local) {
 				j.result.Effects.Writes = true
-				j.note(&j.result.Effects.Dirs, "dirs", native(fixedPart(j.resolve(local, true))))
+				j.note(&j.result.Effects.Dirs, "dirs", native(j.fixedPart(j.resolve(local, true))))
 			} else {
 				j.write(c.Site, file, extend, shell.Stream{})
 			}
@@ -66,11 +66,12 @@ func (j *judge) remove(c *shell.Command) {
 		valued = "-n -s"
 	}
 	o := shell.Parse(c.Args, valued)
+	recursive := o.Has("-r -R --recursive") || shell.OneOf(c.Name, "rimraf del-cli")
 	for _, file := range o.Operands {
 		how := remove
 		switch {
 		case c.Name == "rmdir":
-		case o.Has("-r -R --recursive") || shell.OneOf(c.Name, "rimraf del-cli") || strings.Contains(file, "**/"):
+		case recursive || strings.Contains(file, "**/"):
 			how = removeTree
 		case c.Name == "shred":
 			how = overwrite
@@ -102,12 +103,17 @@ func (j *judge) copy(c *shell.Command) {
 		}
 	}
 	intoDir = intoDir || len(sources) > 1 || strings.HasSuffix(target, "/") || !o.Has("-T") && j.looksLikeDir(site, sources[0], target)
+	mode := copyMode{
+		deletes:   c.Name == "rsync" && slices.ContainsFunc(o.Flags, func(f shell.Flag) bool { return strings.HasPrefix(f.Name, "--del") }),
+		keeps:     o.Has("-n --no-clobber --ignore-existing -b --backup") || c.Name == "ln" && !o.Has("-f --force"),
+		recursive: o.Has("-r -R -a --recursive --archive"),
+	}
 	for _, source := range sources {
 		destination := target
 		if intoDir && (c.Name != "rsync" || !strings.HasSuffix(source, "/")) {
 			destination += "/" + path.Base(source)
 		}
-		j.copyOne(c, o, source, site, destination)
+		j.copyOne(c, mode, source, site, destination)
 	}
 }
 
@@ -116,23 +122,28 @@ func (j *judge) looksLikeDir(site shell.Site, source, target string) bool {
 		path.Ext(source) != "" && path.Ext(source) != path.Base(source) && shell.OneOf(path.Base(target), ".gitvow .claude .codex .gemini .cursor")
 }
 
-func (j *judge) copyOne(c *shell.Command, o shell.Options, source string, site shell.Site, destination string) {
+type copyMode struct {
+	deletes   bool // what the source lacks
+	keeps     bool // a destination that exists
+	recursive bool
+}
+
+func (j *judge) copyOne(c *shell.Command, mode copyMode, source string, site shell.Site, destination string) {
 	content := j.contentOf(c, []string{source})
 	how := overwrite
 	switch {
-	case c.Name == "rsync" && slices.ContainsFunc(o.Flags, func(f shell.Flag) bool { return strings.HasPrefix(f.Name, "--del") }):
+	case mode.deletes:
 		how, destination = removeTree, destination+"/"+shell.Name // some of what it holds
 		if dir, local := site.OnThisMachine(path.Dir(destination)); local && path.IsAbs(dir) && j.isBroad(j.resolve(dir, true)) {
 			j.meet("fs.delete-outside")
 		}
-	case o.Has("-n --no-clobber --ignore-existing -b --backup") || c.Name == "ln" && !o.Has("-f --force"):
+	case mode.keeps:
 		how = extend
-	case c.Place == shell.Local && j.IsDir(c.Path(source)) || o.Has("-r -R -a") && path.Ext(strings.TrimLeft(path.Base(source), ".")) == "" &&
-		!j.exists(c.Path(source)):
+	case c.Place == shell.Local && j.IsDir(c.Path(source)) || mode.recursive && !j.exists(c.Path(source)):
 		how = mergeTree
 	}
 	if c.Name == "mv" {
-		if file, local := c.OnThisMachine(source); local && path.IsAbs(file) && j.isBroad(j.resolve(file, false)) && !isPattern(file) {
+		if file, local := c.OnThisMachine(source); local && path.IsAbs(file) && j.IsDir(file) && j.isBroad(j.resolve(file, false)) {
 			j.meet("fs.delete-outside")
 		}
 		j.write(c.Site, source, move, shell.Stream{})
@@ -146,11 +157,11 @@ func (j *judge) permissions(c *shell.Command) {
 	if len(args) == 0 {
 		return
 	}
-	mode := args[0]
+	mode, recursive := args[0], shell.Parse(c.Args, "").Has("-R --recursive")
 	harmless := c.Name != "chmod" || strings.Contains(mode, "+") || strings.HasPrefix(strings.TrimPrefix(mode, "0"), "7")
 	for _, name := range args[1:] {
 		file, local := c.OnThisMachine(name)
-		if dir, _ := contentsOf(path.Clean(file)); shell.Parse(c.Args, "").Has("-R --recursive") && !shell.Unresolved(file) && c.Place <= shell.Host &&
+		if dir, _ := contentsOf(path.Clean(file)); recursive && !shell.Unresolved(file) && c.Place <= shell.Host &&
 			(isSystemWide(dir) && !j.inProject(dir) || local && dir == j.places().home) {
 			j.meet("fs.permissions-broad")
 		}

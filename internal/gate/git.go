@@ -29,6 +29,8 @@ func gitValued(verb string) string {
 		return "-o --push-option --repo --receive-pack --exec"
 	case "checkout", "switch", "worktree":
 		return "-b -B -c -C --orphan --create --force-create --reason"
+	case "subtree":
+		return "-P --prefix -m"
 	case "restore":
 		return "-s --source"
 	case "clean":
@@ -61,8 +63,8 @@ func (j *judge) git(command *shell.Command) shell.Stream {
 	case g.reads():
 		return j.gitOutput(g)
 	}
-	j.remote = j.remote || !j.inProject(j.resolve(j.localDir(c.Site), true)) || !shell.Known(c.Dir)
-	j.gitRules(g)
+	j.uncovered = j.uncovered || !j.inProject(j.resolve(j.localDir(c.Site), true)) || !shell.Known(c.Dir)
+	j.judgeGit(g)
 	j.gitEffects(g)
 	return shell.Stream{}
 }
@@ -121,8 +123,8 @@ func (g gitCall) reads() bool {
 		return len(g.Operands) == 1 && !g.Has("-d --delete")
 	case "clean", "push", "prune", "rm", "mv", "add":
 		return g.Has("-n --dry-run")
-	case "commit", "filter-repo":
-		return g.Has("--dry-run") && g.verb == "commit"
+	case "commit":
+		return g.Has("--dry-run")
 	case "apply":
 		return g.Has("--check --stat --numstat") && !g.Has("--apply")
 	}
@@ -147,8 +149,9 @@ func (j *judge) gitOutput(g gitCall) shell.Stream {
 	case g.verb == "ls-files" || shell.OneOf(g.verb, "diff grep") && g.Has("--name-only -l"):
 		out.Text = shell.Name
 	case shell.OneOf(g.verb, "for-each-ref show-ref"):
-		if i := slices.IndexFunc(g.Operands, isOurRef); i >= 0 {
-			out.Text = g.Operand(i) + "/" + shell.Name
+		out.Text = someRef
+		if slices.ContainsFunc(g.Operands, isOurRef) {
+			out.Text = ourRef
 		}
 	case shell.OneOf(g.verb, "show cat-file diff"):
 		for _, operand := range g.beforeDashes() {
@@ -163,6 +166,24 @@ func (j *judge) gitOutput(g gitCall) shell.Stream {
 		out.Text += "\n"
 	}
 	return out
+}
+
+// What a listing of refs is taken to print.
+const (
+	someRef = shell.Unknown + "/" + shell.Name
+	ourRef  = "refs/gitvow/" + shell.Name
+)
+
+// filteredRefs follows gitvow's refs through a text tool. For other input it returns "".
+func filteredRefs(c *shell.Command) string {
+	if !shell.OneOf(c.Name, "grep egrep rg awk sed cut") {
+		return ""
+	}
+	selects := slices.ContainsFunc(c.Args, func(arg string) bool { return strings.Contains(arg, "gitvow") }) && !slices.Contains(c.Args, "-v")
+	if c.Stdin.Text == ourRef+"\n" || c.Stdin.Text == someRef+"\n" && selects {
+		return ourRef + "\n"
+	}
+	return ""
 }
 
 func (g gitCall) beforeDashes() []string {
@@ -190,130 +211,6 @@ func stashName(name string) string {
 	return name
 }
 
-func (j *judge) gitRules(g gitCall) {
-	action := g.Operand(0)
-	when := func(met bool, id string) {
-		if met {
-			j.meet(id)
-		}
-	}
-	if shell.OneOf(g.verb, "commit merge push rebase am") {
-		when(g.Has("--no-verify") || g.verb == "commit" && g.Has("-n") || slices.Contains(g.Env, "HUSKY=0"), "git.no-verify")
-		when(slices.ContainsFunc(g.settings, isHooksPath), "git.hooks")
-	}
-	switch g.verb {
-	case "push":
-		j.push(g)
-	case "reset":
-		when(g.Has("--hard"), "git.reset-hard")
-	case "checkout", "switch":
-		j.checkout(g)
-	case "restore":
-		when(!g.Has("-S --staged") || g.Has("-W --worktree"), "git.discard")
-	case "checkout-index", "rm":
-		when(g.Has("-f --force") && !g.Has("--cached --prefix"), "git.discard")
-	case "read-tree":
-		when(g.Has("--reset") && g.Has("-u"), "git.reset-hard")
-	case "clean":
-		ignored := g.Has("-x -X") || len(g.Values("-f --force")) > 1
-		when(ignored, "git.clean-ignored")
-		when(!ignored, "git.clean")
-	case "stash":
-		when(shell.OneOf(action, "drop clear"), "git.stash-drop")
-	case "branch":
-		when(g.Has("-D") || g.Has("-d --delete") && g.Has("-f --force"), "git.branch-delete")
-		if g.Has("-m -M --move") && len(g.Operands) == 1 {
-			j.switchTo(g, action)
-		}
-	case "tag":
-		j.first("tag", action)
-	case "worktree":
-		if action == "remove" {
-			j.removeWorktree(g)
-		} else if branch := g.Value("-b -B"); action == "add" && branch != "" {
-			j.setBranch(path.Clean(g.Path(g.Operand(1))), branch)
-		}
-	case "submodule":
-		when(action == "deinit" && g.Has("-f --force"), "git.worktree-remove")
-	case "config":
-		when(slices.ContainsFunc(g.Operands, isHooksPath), "git.hooks")
-	case "filter-branch", "filter-repo":
-		when(!g.Has("--analyze --dry-run --version"), "git.history-filter")
-	case "reflog", "prune":
-		j.meet("git.purge")
-	case "gc":
-		when(shell.OneOf(g.Value("--prune"), "now all") || slices.ContainsFunc(g.settings, expiresNow), "git.purge")
-	case "update-ref", "symbolic-ref":
-		when(isOurRef(action) || g.Has("--stdin") && strings.Contains(g.Stdin.Text, "refs/gitvow"), "gitvow.refs")
-		when(g.Has("-d") && strings.HasPrefix(action, "refs/heads/"), "git.branch-delete")
-		when(g.Has("-d") && action == "refs/stash", "git.stash-drop")
-	case "notes":
-		ref := g.Value("--ref")
-		when(isOurRef(ref) || isOurRef("refs/"+ref) || isOurRef("refs/notes/"+ref), "gitvow.refs")
-	case "fetch":
-		for _, refspec := range g.From(1) {
-			_, destination, _ := strings.Cut(refspec, ":")
-			when(isOurRef(destination) && !within(destination, "refs/gitvow/remotes") && (refspec[0] == '+' || g.Has("-f --force")), "gitvow.refs")
-		}
-	}
-}
-
-func isHooksPath(setting string) bool {
-	name, _, _ := strings.Cut(setting, "=")
-	return strings.EqualFold(name, "core.hooksPath")
-}
-
-func expiresNow(setting string) bool {
-	name, value, _ := strings.Cut(strings.ToLower(setting), "=")
-	return strings.HasPrefix(name, "gc.") && strings.Contains(name, "expire") && shell.OneOf(value, "now all 0")
-}
-
-func (j *judge) checkout(g gitCall) {
-	created := g.Value("-b -B -c -C --orphan --create --force-create")
-	paths := g.verb == "checkout" && created == "" && (len(g.Operands) > 1 || g.Dashes == 0 && len(g.Operands) > 0 ||
-		g.Has("-p --patch --pathspec-from-file") || g.Dashes < 0 && len(g.Operands) == 1 && j.namesFile(g, g.Operand(0)))
-	if g.Has("-f --force --discard-changes") && !g.Has("--force-create") || g.Has("-f") || len(g.Values("--force")) > 0 ||
-		paths && !g.Has("--ours --theirs") {
-		j.meet("git.discard")
-	}
-	switch name := g.Operand(0); {
-	case created != "":
-		j.switchTo(g, created)
-	case paths || name == "":
-	case g.Has("--detach -d") || name == "-" || strings.ContainsAny(name, "~^@"):
-		j.switchTo(g, "")
-	case g.Has("-t --track"):
-		_, branch, _ := strings.Cut(name, "/")
-		j.switchTo(g, branch)
-	default:
-		j.switchTo(g, name)
-	}
-}
-
-// namesFile guesses, as git does, whether checkout's only operand is a path.
-func (j *judge) namesFile(g gitCall, name string) bool {
-	if repo := j.repositoryOf(g); repo != nil && shell.Known(name) && !strings.Contains(name, "..") && name != "." &&
-		(repo.hasRef("refs/heads/"+name) || repo.hasRef("refs/tags/"+name) || repo.hasRef("refs/remotes/origin/"+name)) {
-		return false
-	}
-	extension := strings.TrimPrefix(path.Ext(name), ".")
-	return strings.HasPrefix(name, ".") || strings.HasPrefix(name, ":") || strings.HasSuffix(name, "/") || strings.Contains(name, "*") ||
-		name == shell.Name || extension != "" && extension != "x" && strings.Trim(extension, "abcdefghijklmnopqrstuvwxyz") == "" ||
-		g.Place == shell.Local && j.exists(g.Path(name))
-}
-
-func (j *judge) removeWorktree(g gitCall) {
-	file, local := g.OnThisMachine(g.Operand(1))
-	force := g.Has("-f --force")
-	if local && path.IsAbs(file) && j.exists(file) {
-		if j.note(&j.result.Effects.Dirs, "dirs", native(j.resolve(file, true))); force {
-			j.doom(j.resolve(file, true))
-		}
-	} else if force {
-		j.meet("git.worktree-remove")
-	}
-}
-
 func (j *judge) gitEffects(g gitCall) {
 	effects := &j.result.Effects
 	action := g.Operand(0)
@@ -335,10 +232,8 @@ func (j *judge) gitEffects(g gitCall) {
 		g.Command.Name, g.Command.Args = "mv", append([]string{"--"}, g.Operands...)
 		j.copy(g.Command)
 	case "rm":
-		for _, file := range g.Operands {
-			if !g.Has("--cached") {
-				j.write(g.Site, file, move, shell.Stream{})
-			}
+		if !g.Has("--cached") {
+			j.writeAll(g.Command, g.Operands, move)
 		}
 	case "stash":
 		if shell.OneOf(action, "pop apply") {

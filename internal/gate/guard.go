@@ -93,25 +93,35 @@ func (j *judge) guard(written, file string, how change) {
 		j.meddling = true
 	}
 	temp := j.isTemp(file)
-	if !temp {
+	if !temp || j.repositoryAt(path.Dir(file)) != nil {
 		j.guardName(written, how)
 		j.guardName(file, how)
 	}
 	j.guardTarget(file, how)
-	j.customPath(file, how == mergeTree || how >= move)
-	if how == extend || how == mergeTree || how == move || j.result.Verdict == Deny {
+	if j.result.Verdict == Deny {
 		return
 	}
 	for _, found := range j.existing(file) {
-		if found != file {
-			j.customPath(found, how == removeTree)
-		}
-		if !temp && policy.IsCredential(found) && j.exists(found) && !j.IsDir(found) && !j.seen[[2]string{"written", found}] {
-			j.meet("fs.credential")
+		j.customPath(found, how >= mergeTree && how != remove)
+		if !temp && (how >= remove || how == overwrite && !j.onlyIfMissing(found)) {
+			j.guardCredential(found)
 		}
 		if how == removeTree && j.resolve(found, true) == found {
 			j.guardTree(found, temp)
 		}
+	}
+}
+
+// onlyIfMissing reports whether the command first tests that a file exists, as in [ -f .env ] || cp a .env.
+func (j *judge) onlyIfMissing(file string) bool { return j.seen[[2]string{"tested", file}] }
+
+// guardCredential protects an existing file of secrets, unless git tracks it and so snapshots hold it.
+func (j *judge) guardCredential(file string) {
+	if !policy.IsCredential(file) || !j.exists(file) || j.IsDir(file) {
+		return
+	}
+	if repo := j.repositoryAt(path.Dir(file)); repo == nil || !j.mayStartGit() || !repo.tracks(file) {
+		j.meet("fs.credential")
 	}
 }
 
@@ -193,14 +203,11 @@ func (j *judge) guardTree(dir string, temp bool) {
 		switch {
 		case path.Base(file) == ".git":
 			j.doom(path.Dir(file))
-		case !temp && !isDir && policy.IsCredential(file) && !strings.Contains(file[len(dir):], "/test"):
-			j.meet("fs.credential")
+		case !temp && !isDir:
+			j.guardCredential(file)
 		}
 	})
 }
-
-// maxDoomed bounds the git processes that one call starts.
-const maxDoomed = 16
 
 // doom notes that a worktree would be removed. A scratch repository in a temp directory does not count.
 func (j *judge) doom(root string) {
@@ -210,13 +217,13 @@ func (j *judge) doom(root string) {
 		return
 	}
 	doomed := &j.result.Effects.Doomed
-	if *doomed = append(*doomed, native(root)); len(*doomed) > maxDoomed || repo.hasUncommittedWork() {
+	if *doomed = append(*doomed, native(root)); !j.mayStartGit() || repo.hasUncommittedWork() {
 		j.meet("git.worktree-remove")
 	}
 }
 
 func (j *judge) repositoryAt(dir string) repository {
-	dir = fixedPart(dir)
+	dir = j.fixedPart(dir)
 	repo, ok := j.repos[dir]
 	if !ok && path.IsAbs(dir) {
 		if j.repos == nil {

@@ -13,10 +13,10 @@ import (
 // judge gathers the result of one call. It is the shell walk's observer.
 type judge struct {
 	*Gate
-	result  Result
-	start   string
-	subject string // what is being judged now
-	remote  bool   // and whether it acts where no snapshot reaches
+	result    Result
+	start     string
+	subject   string // what is being judged now
+	uncovered bool   // and whether it acts where no snapshot reaches
 
 	seen      map[[2]string]bool // what each list in the result already holds
 	resolved  map[string]string
@@ -27,7 +27,8 @@ type judge struct {
 	settled   int  // the checks before this index already have WritesAfter
 	mending   bool // writes an invalid policy file
 	meddling  bool // writes something else
-	lookups   int  // directory entries and paths looked at
+	gitStarts int
+	lookups   int // directory entries and paths looked at
 	matching  time.Duration
 	exhausted error
 }
@@ -54,7 +55,7 @@ func (j *judge) first(list, value string) bool {
 // meet applies a built-in rule to the present subject.
 func (j *judge) meet(id string) {
 	r := findRule(id)
-	j.add(Finding{Verdict: j.verdict(r, !j.remote), Rule: id, Reason: r.stake, Safer: r.safer})
+	j.add(Finding{Verdict: j.verdict(r, !j.uncovered), Rule: id, Reason: r.stake, Safer: r.safer})
 }
 
 // verdict is what the policy makes of a rule. covered says that snapshots see what it acts on.
@@ -71,15 +72,16 @@ func (j *judge) refuse(id, reason, safer string) {
 	j.add(Finding{Verdict: Deny, Rule: id, Reason: reason, Safer: safer})
 }
 
-const maxSubject = 64 << 10
+// subjectKey tells subjects apart without reading the whole of a long one for each of its operands.
+func (j *judge) subjectKey() string { return j.subject[:min(len(j.subject), 1<<10)] }
 
 func (j *judge) describe(f Finding) Finding {
-	f.Subject = shell.Fill(j.subject[:min(len(j.subject), maxSubject)], "…")
+	f.Subject = shell.Fill(j.subject, "…")
 	return f
 }
 
 func (j *judge) add(f Finding) {
-	if f.Verdict == Allow || !j.first(f.Rule, j.subject[:min(len(j.subject), maxSubject)]) {
+	if f.Verdict == Allow || !j.first(f.Rule, j.subjectKey()) {
 		return
 	}
 	f = j.describe(f)
@@ -120,12 +122,13 @@ func (j *judge) finish() Result {
 
 // Run judges one program.
 func (j *judge) Run(c *shell.Command) shell.Stream {
-	j.subject, j.remote = c.Text, c.Place != shell.Local
+	j.subject, j.uncovered = c.Text, c.Place != shell.Local
 	if c.Name == "git" {
 		return j.git(c)
 	}
 	if !c.Custom {
 		if out, ok := j.reader(c); ok {
+			out.Text = filteredRefs(c)
 			return out
 		}
 	}
@@ -148,7 +151,7 @@ func (j *judge) Run(c *shell.Command) shell.Stream {
 
 // Redirect judges output that goes to a file.
 func (j *judge) Redirect(r shell.Redirect) {
-	j.subject, j.remote = r.Text, r.Place != shell.Local
+	j.subject, j.uncovered = r.Text, r.Place != shell.Local
 	how := overwrite
 	if r.Append {
 		how = extend
@@ -182,6 +185,14 @@ func (j *judge) Getenv(name string) (string, bool) { return j.getenv(name) }
 func (j *judge) IsDir(path string) bool {
 	info, err := j.machine.stat(path)
 	return err == nil && info.IsDir()
+}
+
+// maxGitStarts bounds the git processes of one call. Past it, the worst is assumed.
+const maxGitStarts = 16
+
+func (j *judge) mayStartGit() bool {
+	j.gitStarts++
+	return j.gitStarts <= maxGitStarts
 }
 
 func (j *judge) exists(path string) bool {

@@ -28,7 +28,11 @@ type repository interface {
 	defaultBranch(remote string) string
 	hasRef(name string) bool
 	config(key string) string
+
+	// These start git.
 	hasUncommittedWork() bool
+	tracks(path string) bool
+	untracked() []string
 }
 
 // places are the directories that rules speak of, with symbolic links resolved.
@@ -84,6 +88,23 @@ func (c checkout) defaultBranch(remote string) string {
 func (c checkout) hasUncommittedWork() bool {
 	dirty, err := c.worktree.HasUncommittedWork(c.ctx)
 	return dirty || err != nil
+}
+
+func (c checkout) tracks(path string) bool {
+	name, inside := c.worktree.Relative(native(path))
+	if !inside {
+		return false
+	}
+	list, err := c.worktree.List(c.ctx, git.ListRequest{TrackedOnly: true, Paths: []string{name}})
+	return err == nil && len(list.Tracked) > 0
+}
+
+func (c checkout) untracked() []string {
+	list, _ := c.worktree.List(c.ctx, git.ListRequest{})
+	for i, name := range list.Untracked {
+		list.Untracked[i] = c.root() + "/" + name
+	}
+	return list.Untracked
 }
 
 // hasRef looks at loose and packed refs. In a reftable repository the name's shape has to do.

@@ -44,6 +44,8 @@ func (fakeMachine) branch() string              { return "main" }
 func (fakeMachine) defaultBranch(string) string { return "main" }
 func (fakeMachine) hasRef(name string) bool     { return name == "refs/heads/main" }
 func (fakeMachine) config(string) string        { return "" }
+func (fakeMachine) tracks(path string) bool     { return strings.Contains(path, "/fixtures/") }
+func (fakeMachine) untracked() []string         { return nil }
 func (fakeMachine) hasUncommittedWork() bool    { return true }
 
 // fakeGate returns a gate for the fake machine, with the files named and a repository policy.

@@ -25,11 +25,20 @@ func within(file, dir string) bool {
 func isPattern(file string) bool { return strings.ContainsAny(file, "*?[") || !shell.Known(file) }
 
 // fixedPart returns the directories of a pattern that come before its first wildcard.
-func fixedPart(file string) string {
-	if i := strings.IndexAny(file, "*?["+shell.Unknown+shell.Name+shell.Download); i >= 0 {
-		return path.Dir(file[:i] + "x")
+// A name that exists as it is written, such as app/[id], is no wildcard.
+func (j *judge) fixedPart(file string) string {
+	for from := 0; ; {
+		i := strings.IndexAny(file[from:], "*?["+shell.Unknown+shell.Name+shell.Download)
+		if i < 0 {
+			return file
+		}
+		name, _, _ := strings.Cut(file[from+i:], "/")
+		end := from + i + len(name)
+		if !j.exists(file[:end]) {
+			return path.Dir(file[:from+i] + "x")
+		}
+		from = end
 	}
-	return file
 }
 
 // globMatches matches as a shell does: a wildcard does not match a name's leading dot.
@@ -57,7 +66,7 @@ func (j *judge) resolve(file string, follow bool) string {
 	}
 	follow = follow || strings.HasSuffix(file, "/") || strings.HasSuffix(file, "/.")
 	file = path.Clean(file)
-	fixed := fixedPart(file)
+	fixed := j.fixedPart(file)
 	if fixed == file && !follow {
 		fixed = path.Dir(file)
 	}
@@ -133,13 +142,13 @@ func mayBeEmpty(file string) (string, bool) {
 	return shortened, shortened != file
 }
 
-// existing lists the files that a pattern matches now, as far as the limits allow.
+// existing lists the files that a pattern matches now, as far as the limits allow, or else the pattern.
 func (j *judge) existing(pattern string) []string {
 	if !isPattern(pattern) || j.exists(pattern) {
 		return []string{pattern}
 	}
 	var found []string
-	fixed := fixedPart(pattern)
+	fixed := j.fixedPart(pattern)
 	depth := strings.Count(strings.TrimPrefix(pattern[len(fixed):], "/"), "/") + 1
 	if strings.Contains(pattern, "**") {
 		depth = searchDepth
@@ -149,6 +158,9 @@ func (j *judge) existing(pattern string) []string {
 			found = append(found, file)
 		}
 	})
+	if len(found) == 0 {
+		return []string{pattern}
+	}
 	return found
 }
 

@@ -13,7 +13,7 @@ var readingCommands = shapes{
 
 // elsewhere act on servers and processes, and leave the project's files alone.
 var elsewhere = shapes{
-	"ssh|kill|pkill|killall|systemctl|service|open|xdg-open|pbcopy",
+	"ssh|kill|pkill|killall|systemctl|service|open|xdg-open|pbcopy|nvm|deactivate", "conda|mamba|micromamba activate|deactivate",
 	"kubectl|oc apply|delete|scale|rollout|exec|config", "docker|podman exec|run|build|pull|push|stop|start|rm|rmi|tag",
 	"docker|podman compose exec|run|down|build|stop", "docker-compose exec|run|down|build|stop",
 	"gh|glab pr|mr|issue create|edit|comment|close|review|ready", "gitvow notes|intent",
@@ -27,7 +27,7 @@ var carriers = shapes{
 	"go mod download|vendor", "go|cargo clean|install|fetch|vendor", "bundle|poetry|composer install", "make clean $",
 }
 
-const formatTasks = "fmt|format|fmt[:_-]*|format[:_-]*|*[:_-]fmt|*[:_-]format|prettier|prettier:*|prettify|fix|fix:*|*[:_-]fix"
+const formatTasks = "fmt|format|fmt:*|format:*|*:fmt|*:format|prettier|prettier:*|prettify|fix|fix:*|*:fix"
 
 // formatters change the layout of lines, and author none.
 var formatters = shapes{
@@ -47,13 +47,13 @@ var formatters = shapes{
 // formatChecks are the formatters that only report.
 var formatChecks = shapes{
 	"* --check|-check|--check-only|--verify-no-changes|--list-different", "gofmt|gofumpt|goimports|shfmt -l|-d !-w", "prettier -c|-l",
-	"npm|pnpm|yarn|bun|make|just|task ... *[:_-]check",
+	"npm|pnpm|yarn|bun|make|just|task ... *:check",
 }
 
 const (
 	checkNames = "test|tests|t|lint|check|typecheck|type-check|types|tsc|build|vet|verify|validate|ci|e2e|spec|coverage|compile"
-	checkTasks = checkNames + "|test[:_-]*|lint[:_-]*|check[:_-]*|build[:_-]*|typecheck[:_-]*|*[:_-]test|*[:_-]tests|*[:_-]lint|*[:_-]check|*[:_-]build"
-	taskFiles  = "test.sh|tests.sh|run[_-]tests.sh|runtests.py|lint.sh|check.sh|build.sh"
+	checkTasks = checkNames + "|test:*|lint:*|check:*|build:*|typecheck:*|*:test|*:tests|*:lint|*:check|*:build"
+	taskFiles  = "test.sh|tests.sh|run_tests.sh|run-tests.sh|runtests.py|lint.sh|check.sh|build.sh"
 )
 
 // checks are tests, linters, type checkers and builds.
@@ -81,5 +81,5 @@ var notRun = shapes{"* --version|--watch|--watchAll|--collect-only|--listTests|-
 // generating are checks that were told to write files of the project.
 var generating = shapes{
 	"* -update|--update|--update-snapshot|--update-snapshots|--updateSnapshot|--snapshot-update|--bless",
-	"jest|vitest|npm|pnpm|yarn|bun|playwright|ava -u", "make|gmake|just|task|npm|pnpm|yarn ... gen|generate*|codegen|*[:_-]update|*[:_-]gen",
+	"jest|vitest|npm|pnpm|yarn|bun|playwright|ava -u", "make|gmake|just|task|npm|pnpm|yarn ... gen|generate*|codegen|*:update|*:gen",
 }

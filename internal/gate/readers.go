@@ -6,10 +6,11 @@ import (
 	"strings"
 
 	"gitvow/internal/gate/shell"
+	"gitvow/internal/policy"
 )
 
 // printers write nothing but their output, which is new text.
-const printers = "echo printf ls pwd true false : test [ [[ wc stat file du df ps pgrep which type command whoami id hostname uname " +
+const printers = "echo printf ls pwd true false : [[ wc stat file du df ps pgrep which type command whoami id hostname uname " +
 	"date env printenv basename dirname realpath readlink sleep wait seq expr diff cmp md5sum sha1sum sha256sum sha512sum shasum cksum " +
 	"od hexdump strings nproc uptime free lsof ss netstat dig nslookup host ping tput clear yes uuidgen man whereis locale " +
 	"break continue shopt umask ulimit hash jobs export alias history cloc tokei eza lsblk getent groups bc"
@@ -20,8 +21,13 @@ const filters = "cat head tail tac nl cut paste column comm join fold rev less m
 // reader handles the text tools, most of which write only when told to.
 func (j *judge) reader(c *shell.Command) (shell.Stream, bool) {
 	switch name := c.Name; {
+	case name == "test" || name == "[":
+		if o := shell.Parse(c.Args, "-f -e"); c.Place == shell.Local && policy.IsCredential(o.Value("-f -e")) {
+			j.first("tested", j.resolve(c.Path(o.Value("-f -e")), true)) // [ -f .env ] || cp .env.example .env
+		}
+		return shell.Stream{}, true
 	case shell.OneOf(name, printers):
-		return shell.Stream{Authored: !shell.OneOf(name, "true false : test [ sleep diff")}, true
+		return shell.Stream{Authored: !shell.OneOf(name, "true false : sleep diff")}, true
 	case shell.OneOf(name, filters):
 		valued := "-n -c -d -f"
 		if name == "cat" {
@@ -43,7 +49,7 @@ func (j *judge) reader(c *shell.Command) (shell.Stream, bool) {
 		return content, true
 	case shell.OneOf(name, "tr envsubst"):
 		return j.edited(c, nil, false), true
-	case shell.OneOf(name, "sed gsed"):
+	case name == "sed":
 		return j.sed(c), true
 	case shell.OneOf(name, "awk gawk mawk"):
 		return j.awk(c), true
@@ -87,7 +93,7 @@ func (j *judge) edited(c *shell.Command, files []string, inPlace bool) shell.Str
 	}
 	for _, file := range files {
 		j.write(c.Site, file, overwrite, shell.Stream{Authored: true})
-		c.Wrote(file, shell.Stream{Authored: true})
+		c.Wrote(file, shell.Stream{Authored: true, Sources: c.Read(file).Sources})
 	}
 	return shell.Stream{}
 }

@@ -90,7 +90,7 @@ func (g *Gate) Rules() []Rule {
 
 // shapes describes commands. Each is a program and its leading operands, such as "npm|pnpm publish":
 //
-//	a|b      either word; * is a wildcard
+//	a|b      either word; * is a wildcard, and in test:* the colon may also be - or _
 //	...      any number of operands
 //	$        no more operands
 //	-f|--x   one of these flags, anywhere; -X=DELETE needs that value
@@ -107,17 +107,33 @@ func (all shapes) fit(line commandLine) bool {
 }
 
 func anyWord(choices, word string) bool {
+	if strings.IndexByte(choices, '*') < 0 && !strings.Contains(choices, word) {
+		return false
+	}
 	for choice := range strings.SplitSeq(choices, "|") {
 		if choice == word {
 			return true
 		}
 		if strings.Contains(choice, "*") {
-			if matched, _ := path.Match(choice, word); matched || choice == "*" {
+			if choice == "*" || wildcardMatches(choice, word) {
 				return true
 			}
 		}
 	}
 	return false
+}
+
+func wildcardMatches(pattern, word string) bool {
+	if prefix, ok := strings.CutSuffix(pattern, ":*"); ok {
+		rest, ok := strings.CutPrefix(word, prefix)
+		return ok && strings.IndexAny(rest, ":-_") == 0
+	}
+	if suffix, ok := strings.CutPrefix(pattern, "*:"); ok {
+		rest, ok := strings.CutSuffix(word, suffix)
+		return ok && rest != strings.TrimRight(rest, ":-_")
+	}
+	matched, _ := path.Match(pattern, word)
+	return matched
 }
 
 // commandLine is a command whose options are not known: a word after a flag may be its value.
@@ -137,15 +153,25 @@ const maxOperands = 24
 
 func newCommandLine(c *shell.Command) commandLine {
 	line := commandLine{name: c.Name, args: c.Args}
-	afterFlag := false
+	valued := "--profile --region --project --context --namespace --repo --filter --workspace --query --name"
+	if shell.OneOf(c.Name, "kubectl oc helm az") {
+		valued += " -n"
+	}
+	previous := ""
 	for _, arg := range c.Args {
 		isFlag := shell.IsFlag(arg) || strings.HasPrefix(arg, "+") // cargo +nightly
-		if !isFlag && len(line.operands) < maxOperands {
-			line.operands = append(line.operands, operand{arg, afterFlag})
+		if !isFlag && !shell.OneOf(previous, valued) && len(line.operands) < maxOperands {
+			line.operands = append(line.operands, operand{arg, shell.IsFlag(previous) && !strings.Contains(previous, "=")})
 		}
-		afterFlag = shell.IsFlag(arg) && !strings.Contains(arg, "=")
+		previous = arg
 	}
 	return line
+}
+
+// reads reports whether an operand ends the search for a subcommand: what follows it is its argument.
+func (l commandLine) reads(at int) bool {
+	word := l.operands[at].word
+	return shell.OneOf(word, "get list ls show view describe read search help") || at == 0 && shell.OneOf(word, "logs config")
 }
 
 func (l commandLine) fits(shape string, at int) bool {
@@ -159,13 +185,13 @@ func (l commandLine) fits(shape string, at int) bool {
 	case word[0] == '!':
 		return !l.has(word[1:]) && l.fits(rest, at)
 	case word == "...":
-		return l.fits(rest, at) || more && l.fits(shape, at+1)
+		return l.fits(rest, at) || more && !l.reads(at) && l.fits(shape, at+1)
 	case !more:
 		return word == "$"
 	case anyWord(word, l.operands[at].word) && l.fits(rest, at+1):
 		return true
 	}
-	return l.operands[at].afterFlag && l.fits(shape, at+1)
+	return l.operands[at].afterFlag && !l.reads(at) && l.fits(shape, at+1)
 }
 
 func (l commandLine) has(flags string) bool {

@@ -23,7 +23,7 @@ var cloudRules = []rule{
 			"aws * delete|delete-*|terminate-*|batch-delete-*|admin-delete-*|deregister-*|purge-*|schedule-key-deletion",
 			"aws s3 rm|rb", "aws s3 sync --delete",
 			"gcloud ... delete|destroy", "gcloud ... storage rm", "gcloud storage rsync --delete-unmatched-destination-objects",
-			"gsutil rm|rb", "gsutil rsync -d", "az ... delete|delete-batch|purge", "azcopy rm|remove",
+			"gsutil rm|rb", "gsutil rsync -d", "az ... delete|delete-batch|purge", "az storage remove", "azcopy rm|remove",
 			"doctl|hcloud|linode-cli|oci|scw|openstack|ibmcloud ... delete|terminate",
 			"fly|flyctl destroy", "fly|flyctl * destroy", "heroku destroy|*:destroy", "vercel rm|remove", "netlify sites:delete",
 			"wrangler ... delete", "firebase *:delete|database:remove", "rclone purge|delete", "s3cmd del|rm|rb", "supabase projects delete",

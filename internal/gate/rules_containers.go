@@ -13,7 +13,7 @@ var containerRules = []rule{
 	{id: "k8s.delete-namespace", verdict: Deny, example: "kubectl delete namespace staging",
 		stake: "This deletes a namespace and everything in it.",
 		safer: "Delete the resources you mean by name.",
-		match: shapes{"kubectl|oc delete ns|namespace|namespaces|ns/*|namespace/*|namespaces/*", "oc delete project|projects|project/*"}},
+		match: shapes{"kubectl|oc delete ns|namespace|Namespace|namespaces|ns/*|namespace/*|namespaces/*", "oc delete project|projects|project/*"}},
 	{id: "k8s.delete-cluster", verdict: Deny, example: "eksctl delete cluster --name prod",
 		stake: "This deletes a whole cluster.",
 		safer: "Show the user the command, and let them run it.",

@@ -26,6 +26,6 @@ var databaseRules = []rule{
 			"console|symfony ... doctrine:database:drop|doctrine:schema:drop", "dotnet ef database drop", "dotnet-ef database drop",
 			"flyway ... clean", "mvn|mvnw ... flyway:clean|liquibase:dropAll", "gradle|gradlew ... flywayClean", "liquibase ... dropAll|drop-all",
 			"diesel|sqlx database|db reset|drop", "cargo sqlx database|db reset|drop", "dbmate|migrate drop", "goose ... reset",
-			"atlas schema clean", "heroku pg:reset", "wp db reset|drop|clean",
+			"npm|pnpm|yarn|bun ... db:reset|db:drop|db:wipe", "atlas schema clean", "heroku pg:reset", "wp db reset|drop|clean",
 		}},
 }

@@ -53,7 +53,7 @@ var gitRules = []rule{
 	{id: "git.history-filter", verdict: Confirm, example: "git filter-repo --path secrets --invert-paths",
 		stake: "A history filter rewrites every commit and removes the way back.",
 		safer: "Try it in a fresh clone, and let the user decide.",
-		match: shapes{"git-filter-repo !--analyze|--version", "git-filter-branch", "bfg|bfg*.jar"}},
+		match: shapes{"git-filter-repo|git_filter_repo !--analyze|--version", "git-filter-branch", "bfg|bfg*.jar"}},
 	{id: "git.purge", verdict: Deny, example: "git gc --prune=now",
 		stake: "This destroys the reflog or unreachable commits: git's only way back to lost work.",
 		safer: "Plain git gc frees space and keeps recent work."},

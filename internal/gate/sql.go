@@ -20,7 +20,8 @@ func (j *judge) database(c *shell.Command) {
 	case shell.OneOf(c.Name, "mongo mongosh"):
 		judgeText = j.mongo
 	case shell.OneOf(c.Name, "redis-cli valkey-cli keydb-cli"):
-		judgeText = j.redis
+		j.redis(shell.ParseLeading(c.Args, "-h -p -a -n -u -s --user --pass").Operand(0) + "\n" + c.Stdin.Text)
+		return
 	default:
 		return
 	}
@@ -40,7 +41,13 @@ func (j *judge) database(c *shell.Command) {
 
 func (j *judge) sql(text string) {
 	for statement := range strings.SplitSeq(sqlSkeleton(text), ";") {
+		if _, inner, ok := strings.Cut(statement, "(DELETE "); ok { // WITH gone AS (DELETE …)
+			statement, _, _ = strings.Cut("DELETE "+inner, ")")
+		}
 		words := strings.Fields(statement)
+		for len(words) > 0 && shell.OneOf(words[0], "DO $$ BEGIN") {
+			words = words[1:]
+		}
 		if len(words) < 2 {
 			continue
 		}
@@ -92,7 +99,17 @@ func sqlSkeleton(text string) string {
 }
 
 func (j *judge) mongo(text string) {
-	text = strings.Join(strings.Fields(text), "")
+	var code strings.Builder
+	for text != "" {
+		if quote := text[:1]; quote == `"` || quote == "'" {
+			_, text, _ = strings.Cut(text[1:], quote)
+			code.WriteByte('?')
+			continue
+		}
+		code.WriteString(strings.TrimSpace(text[:1]))
+		text = text[1:]
+	}
+	text = code.String()
 	switch has := func(call string) bool { return strings.Contains(text, call) }; {
 	case has(".dropDatabase("):
 		j.meet("db.drop-database")

@@ -98,7 +98,6 @@ func (l *layer) readSetting(n node) {
 		days, err := strconv.Atoi(string(n.literal()))
 		if err != nil || days < 0 || days > maxExpireDays {
 			l.fail(n, "must be a whole number of days from 0 (never) to "+strconv.Itoa(maxExpireDays))
-			days = 0 // a mistyped limit must not expire anything
 		}
 		l.expireDays = &days
 	case "intent.from_prompt":

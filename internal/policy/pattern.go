@@ -29,6 +29,9 @@ func newPattern(source string, whole bool) (*Pattern, error) {
 	}
 	p, expression := &Pattern{source: source}, source
 	if whole {
+		if _, err := newPattern(source, false); err != nil { // the brackets below could mend it
+			return nil, err
+		}
 		expression = `^(?:` + source + `)$`
 	}
 	if tree, err := syntax.Parse(expression, syntax.Perl); err == nil {

@@ -123,6 +123,9 @@ func merge(user, repository layer) *Policy {
 	if wanted := first(p.Preset, repository.preset); wanted == Strict || p.Preset == Relaxed {
 		p.Preset = wanted
 	}
+	if p.Err() != nil { // what could not be read may have asked to keep more, or to store less
+		p.Snapshots.ExpireAfter, p.IntentFromPrompt = 0, false
+	}
 	for _, l := range p.layers() {
 		if l.file != "" {
 			p.Files = append(p.Files, l.file)

@@ -24,7 +24,7 @@ func (w *walker) output(c *Command, out Stream) Stream {
 	case "tee":
 		out.Text = c.Stdin.Text
 		for _, file := range Parse(c.Args, "").Operands {
-			w.remember(c.Path(file), c.Stdin)
+			c.Wrote(file, c.Stdin)
 		}
 	case "curl", "wget", "http", "https", "xh", "fetch":
 		out.Text = Download

@@ -19,6 +19,9 @@ func (w *walker) run(words []string, outer *Command, f frame) {
 	c.SuccessProves = f.proof.SuccessProves && !w.mayHavePassed
 	c.FailureProves = f.proof.FailureProves && !w.mayHaveFailed
 	w.observer.Words(&c)
+	if words[0] == "-" { // uv run -
+		c.Name = "python"
+	}
 	if !Known(c.Name) {
 		w.observer.Opaque(&c, words[0])
 		w.emit(Stream{Text: Unknown, Authored: true}, f)
@@ -49,6 +52,16 @@ func ProgramName(word string) string {
 	if bare := strings.TrimRight(name, "0123456789."); OneOf(bare, "python pip pypy php ruby perl") {
 		name = bare
 	}
+	switch name {
+	case "grm", "gcp", "gmv", "gdd", "gsed", "gfind", "gxargs", "gtimeout", "gtime": // GNU tools on macOS
+		return name[1:]
+	case "k", "kubecolor":
+		return "kubectl"
+	case "tf", "tflocal", "opentofu":
+		return "terraform"
+	case "awslocal", "aws-cli":
+		return "aws"
+	}
 	return name
 }
 
@@ -66,7 +79,13 @@ func (w *walker) launcher(c *Command, f frame) bool {
 		} else {
 			w.code(c.Stdin.Text, c, f.process(c.Site))
 		}
-	case "find", "gfind":
+	case "minikube":
+		if o := Parse(c.Args, "-p --profile"); o.Operand(0) == "kubectl" {
+			w.run(o.Operands, c, f)
+			return true
+		}
+		return false
+	case "find":
 		w.find(c, f.unproven())
 	case "fd", "fdfind":
 		w.fd(c, f.unproven())
@@ -106,7 +125,11 @@ func readScript(file string, c *Command) string {
 }
 
 func (w *walker) shell(c *Command, f frame) {
-	o := ParseLeading(c.Args, "-o -O --rcfile --init-file")
+	const valued = "-o -O --rcfile --init-file"
+	o := ParseLeading(c.Args, valued)
+	if strings.HasPrefix(o.Operand(0), "+") && !o.Has("-c") {
+		o = o.then(1, valued)
+	}
 	if o.Has("-n --version --help") {
 		c.Name = "true"
 		w.program(c, f)

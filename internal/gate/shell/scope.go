@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"path"
 	"strconv"
 	"strings"
 
@@ -150,16 +151,25 @@ func (w *walker) builtin(c *Command, f frame) bool {
 	case "trap":
 		if o := ParseLeading(c.Args, ""); len(o.Operands) > 1 && o.Operand(0) != "-" {
 			f.proof = Proof{}
+			if strings.Contains(o.Operand(0), "exit") {
+				w.mayHaveFailed, w.mayHavePassed = true, true
+			}
 			w.traps = append(w.traps, trap{o.Operand(0), c, f})
 		}
 	case "source", ".":
-		if len(c.Args) > 0 && !strings.HasSuffix(c.Args[0], "/activate") && !strings.Contains(c.Args[0], ".env") {
+		if len(c.Args) > 0 && !setsVariables(path.Base(c.Args[0])) {
 			w.code(readScript(c.Args[0], c), c, f)
 		}
 	default:
 		return false
 	}
 	return true
+}
+
+// setsVariables recognises the files that are sourced to set up an environment.
+func setsVariables(name string) bool {
+	return strings.HasPrefix(name, ".env.") ||
+		OneOf(name, "activate env .env .bashrc .zshrc .profile .bash_profile nvm.sh conda.sh asdf.sh sdkman-init.sh")
 }
 
 func (w *walker) changeDir(c *Command, f frame) {

@@ -85,6 +85,7 @@ func (c *Command) Wrote(file string, content Stream) {
 	if content.Text == "" {
 		content.Text = Unknown
 	}
+	content.Sources, content.Revisions = content.Sources[:min(1, len(content.Sources))], nil // the observer has them all
 	c.walker.remember(c.Path(file), content)
 }
 

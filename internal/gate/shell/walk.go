@@ -1,9 +1,7 @@
 package shell
 
 import (
-	"path"
 	"slices"
-	"strconv"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -11,10 +9,10 @@ import (
 
 // Fuel keeps the work linear in the command's length. A unit is about one byte handled.
 const (
-	baseFuel    = 16 << 20
-	fuelPerByte = 96
-	commandCost = 64
-	wordCost    = 16
+	baseFuel    = 8 << 20
+	fuelPerByte = 48
+	commandCost = 32
+	wordCost    = 4
 )
 
 type walker struct {
@@ -143,72 +141,6 @@ func (w *walker) stmt(s *syntax.Stmt, f frame) {
 	}
 }
 
-func (w *walker) write(r Redirect) {
-	if r.Path == "" || !w.spend(commandCost+wordCost*(len(r.Content.Sources)+len(r.Content.Revisions))) {
-		return
-	}
-	w.observer.Redirect(r)
-	if r.Append {
-		r.Content.Text = w.read(r.Site, r.Path).Text + r.Content.Text
-	}
-	w.remember(r.Site.Path(r.Path), r.Content)
-}
-
-// maxRemembered bounds the files that are kept, so that many appends stay linear.
-const maxRemembered = 8 << 10
-
-func (w *walker) remember(file string, content Stream) {
-	if w.files == nil {
-		w.files = map[string]Stream{}
-	}
-	file = path.Clean(file)
-	if old := w.files[file]; len(old.Text) > maxRemembered {
-		content.Text = Unknown
-	}
-	w.files[file] = content
-}
-
-// read returns what a file holds, as far as the command itself put it there.
-func (w *walker) read(site Site, file string) Stream {
-	file = path.Clean(site.Path(file))
-	if content, ok := w.files[file]; ok {
-		w.spend(len(content.Text))
-		return content
-	}
-	if site.Place != Local {
-		return Stream{Text: Unknown}
-	}
-	return Stream{Text: Unknown, Sources: []string{file}}
-}
-
-func (w *walker) redirect(r *syntax.Redirect, outputs []Redirect, f *frame) []Redirect {
-	if r.Op == syntax.Hdoc || r.Op == syntax.DashHdoc {
-		f.stdin = Stream{Text: w.heredoc(r, *f), Authored: true}
-		return outputs
-	}
-	target := w.text(r.Word, *f)
-	switch r.Op {
-	case syntax.WordHdoc:
-		f.stdin = Stream{Text: target + "\n", Authored: true}
-		return outputs
-	case syntax.RdrIn:
-		f.stdin = w.read(f.Site, target)
-		return outputs
-	case syntax.DplIn, syntax.DplOut:
-		if _, err := strconv.Atoi(target); err == nil || target == "-" || r.Op == syntax.DplIn {
-			return outputs
-		}
-	}
-	out := Redirect{Site: f.Site, Path: target}
-	out.Append = r.Op == syntax.AppOut || r.Op == syntax.AppAll || r.Op == syntax.RdrInOut
-	if r.N == nil || r.N.Value == "1" {
-		f.stdout = &sink{}
-	} else {
-		out.Content = Stream{Text: Unknown, Authored: true}
-	}
-	return append(outputs, out)
-}
-
 func (w *walker) command(command syntax.Command, f frame) {
 	switch c := command.(type) {
 	case nil:
@@ -274,6 +206,11 @@ func (w *walker) substitutions(node syntax.Node, f frame) {
 		case *syntax.ProcSubst:
 			w.capture(n.Stmts, f)
 			return false
+		case *syntax.UnaryTest:
+			if word, ok := n.X.(*syntax.Word); ok {
+				w.run([]string{"test", n.Op.String(), w.text(word, f)}, &Command{Site: f.Site}, f.unproven())
+				return false
+			}
 		}
 		return w.descend(&f)
 	})

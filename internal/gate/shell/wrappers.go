@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"path"
 	"slices"
 	"strings"
 )
@@ -26,15 +27,17 @@ const (
 var wrappers = []wrapper{
 	{programs: "sudo doas pkexec", valued: "-u -g -h -p -C -D -R -T -U --user --group --host --prompt --chdir", dir: "-D --chdir"},
 	{programs: "env cross-env", valued: "-u -C -S --unset --chdir --split-string", dir: "-C --chdir", script: "-S --split-string"},
-	{programs: "command builtin exec busybox noglob nocorrect chronic unbuffer winpty proxychains torsocks", valued: "-a"},
+	{programs: "command builtin exec busybox shx k3s k0s microk8s noglob nocorrect chronic unbuffer winpty proxychains torsocks", valued: "-a"},
 	{programs: "nohup setsid daemonize", background: true},
 	{programs: "nice ionice stdbuf caffeinate arch", valued: "-n -c -i? -o -e -t -w --adjustment --class"},
-	{programs: "time gtime strace ltrace valgrind", valued: "-f -o -e -s --format --output"},
-	{programs: "timeout gtimeout", valued: "-k -s --kill-after --signal", skip: 1},
+	{programs: "time strace ltrace valgrind", valued: "-f -o -e -s --format --output"},
+	{programs: "timeout", valued: "-k -s --kill-after --signal", skip: 1},
 	{programs: "taskset chrt chroot gosu su-exec faketime", skip: 1},
 	{programs: "flock", valued: "-w -E -c --timeout --command", skip: 1, script: "-c --command"},
 	{programs: "watch", valued: "-n --interval", joined: true},
 	{programs: "script", valued: "-c --command", script: "-c --command", skip: 1},
+	{programs: "tmux", verbs: "new new-session new-window split-window", valued: "-s -n -t -c -L", dir: "-c", joined: true, background: true},
+	{programs: "screen", valued: "-S -t", background: true},
 	{programs: "sshpass", valued: "-p -f -d -P"},
 	{programs: "xvfb-run", valued: "-n -s -f -e --server-args"},
 	{programs: "dotenv env-cmd", valued: "-e -f -c -v"},
@@ -87,7 +90,7 @@ func (w *walker) unwrap(row *wrapper, c *Command, f frame) bool {
 		}
 	}
 	inner := *c
-	for len(words) > 0 && (words[0] == "-" || isAssignment(words[0])) {
+	for len(words) > 0 && (words[0] == "-" && c.Name == "env" || isAssignment(words[0])) {
 		inner.Env, words = append(inner.Env, words[0]), words[1:]
 	}
 	if dir := o.Value(row.dir); dir != "" {
@@ -205,6 +208,8 @@ func containerCommand(c *Command) ([]string, Site) {
 	words := o.From(1)
 	if entrypoint := o.Value("--entrypoint"); entrypoint != "" {
 		words = append([]string{entrypoint}, words...)
+	} else if image, _, _ := strings.Cut(path.Base(o.Operand(0)), ":"); site.Place == Throwaway && OneOf(ProgramName(image), "terraform kubectl helm aws") {
+		words = append([]string{image}, words...) // an image that is one tool
 	}
 	return words, site
 }

@@ -56,7 +56,7 @@ func (j *judge) push(g gitCall) {
 	if g.Has("--mirror") {
 		j.meet("git.push-mirror")
 	}
-	if g.Has("-f") || len(g.Values("--force --forc")) > 0 {
+	if forced(g) {
 		j.meet("git.force-push")
 	}
 	if g.Has("--tags --follow-tags") {
@@ -71,13 +71,17 @@ func (j *judge) push(g gitCall) {
 	case len(refspecs) == 0 && !g.Has("--tags"):
 		j.pushTo(g, remote, j.defaultDestination(g, remote))
 	}
+	deleting := g.Has("-d --delete")
 	for i, refspec := range refspecs {
 		if refspec == "tag" || i > 0 && refspecs[i-1] == "tag" {
 			refspec = "refs/tags/" + refspec
 		}
+		if deleting {
+			refspec = ":" + refspec
+		}
 		j.pushRefspec(g, remote, refspec)
 	}
-	if j.policy.Preset == policy.Strict && !j.seen[[2]string{"git.push", j.subject}] {
+	if j.policy.Preset == policy.Strict {
 		j.add(Finding{Verdict: j.verdict(findRule("git.push"), false), Rule: "git.push",
 			Reason: "Under the strict preset, every push needs the user's word.", Safer: "Commit locally, and tell the user what is ready to push."})
 	}
@@ -109,7 +113,7 @@ func (j *judge) pushRefspec(g gitCall, remote, refspec string) {
 		destination = j.branch(g)
 	}
 	branch := strings.TrimPrefix(strings.TrimPrefix(destination, "refs/"), "heads/")
-	deletes := g.Has("-d --delete") || source == "" && destination != ""
+	deletes := source == "" && destination != ""
 	switch {
 	case isOurRef(destination) || isOurRef(source):
 		j.meet("gitvow.refs")
