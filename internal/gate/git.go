@@ -229,7 +229,7 @@ func (j *judge) gitEffects(g gitCall) {
 	case "apply", "am":
 		j.patch(g.Command, g.Operands, "")
 	case "mv":
-		g.Command.Name, g.Command.Args = "mv", append([]string{"--"}, g.Operands...)
+		g.Name, g.Args = "mv", append([]string{"--"}, g.Operands...)
 		j.copy(g.Command)
 	case "rm":
 		if !g.Has("--cached") {

@@ -15,11 +15,18 @@ const (
 	maxEntries = 2000    // in one directory
 	maxLookups = 20000   // directory entries in all; past it, only names are judged
 	maxPaths   = 200_000 // different paths; past it, the call is refused
-	maxPath    = 4096    // bytes; the system refuses longer ones
 )
 
 func within(file, dir string) bool {
 	return dir != "" && strings.HasPrefix(file, dir) && (len(file) == len(dir) || file[len(dir)] == '/' || dir == "/")
+}
+
+// parent is path.Dir for a clean path, in constant time per name.
+func parent(file string) string {
+	if i := strings.LastIndexByte(file, '/'); i > 0 {
+		return file[:i]
+	}
+	return "/"
 }
 
 func isPattern(file string) bool { return strings.ContainsAny(file, "*?[") || !shell.Known(file) }
@@ -55,9 +62,6 @@ func globMatches(pattern, file string) bool {
 // resolve follows ".." and symbolic links as the system would. The last name is followed
 // only when follow is set or a slash comes after it.
 func (j *judge) resolve(file string, follow bool) string {
-	if len(file) > maxPath {
-		return path.Clean(file)
-	}
 	if before, after, ok := strings.Cut(file+"/", "/../"); ok {
 		if !follow && !strings.HasSuffix(file, "/") {
 			after = strings.TrimSuffix(after, "/")
@@ -104,7 +108,7 @@ func (j *judge) isTemp(file string) bool {
 func contentsOf(pattern string) (string, bool) {
 	dir := pattern
 	for shell.OneOf(path.Base(dir), "* ** .* .[!.]* .[^.]* .??*") {
-		dir = path.Dir(dir)
+		dir = parent(dir)
 	}
 	return dir, dir != pattern
 }
@@ -137,7 +141,7 @@ func (j *judge) isBroad(file string) bool {
 func mayBeEmpty(file string) (string, bool) {
 	shortened := file
 	for strings.Contains(shortened, shell.Unknown) && strings.Trim(path.Base(shortened), shell.Unknown+"*") == "" {
-		shortened = path.Dir(shortened)
+		shortened = parent(shortened)
 	}
 	return shortened, shortened != file
 }

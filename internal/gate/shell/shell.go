@@ -148,6 +148,9 @@ func Walk(script, dir string, observer Observer) error {
 // Path makes p absolute. It keeps ".." and a final slash, which matter beside symbolic links.
 // The result starts with a placeholder when its directory is not known.
 func (s Site) Path(p string) string {
+	if len(p) > maxPath {
+		return Unknown
+	}
 	if len(p) > 2 && p[1] == ':' && (p[2] == '/' || p[2] == '\\') {
 		return "/" + strings.ToLower(p[:1]) + strings.ReplaceAll(p[2:], `\`, "/")
 	}
@@ -177,6 +180,7 @@ func (s Site) In(dir string) Site {
 	return s
 }
 
+// maxPath is the longest path that the system accepts.
 const maxPath = 4096
 
 // Known reports whether s is free of placeholders.
