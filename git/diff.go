@@ -44,15 +44,24 @@ type DiffLine struct {
 
 // Added returns the numbers of the lines that the change adds, in order.
 func (f FileDiff) Added() []int {
-	var added []int
+	return f.numbers(func(l DiffLine) (int, int) { return l.New, l.Old })
+}
+
+// Removed returns the old numbers of the lines that the change removes, in order.
+func (f FileDiff) Removed() []int {
+	return f.numbers(func(l DiffLine) (int, int) { return l.Old, l.New })
+}
+
+func (f FileDiff) numbers(sides func(DiffLine) (this, other int)) []int {
+	var numbers []int
 	for _, hunk := range f.Hunks {
 		for _, line := range hunk {
-			if line.Old == 0 {
-				added = append(added, line.New)
+			if this, other := sides(line); other == 0 {
+				numbers = append(numbers, this)
 			}
 		}
 	}
-	return added
+	return numbers
 }
 
 // Diffs streams one CommitDiff for each requested commit, in order, from one git process.
@@ -72,15 +81,17 @@ func (r *Repository) Diffs(ctx context.Context, request DiffRequest) iter.Seq2[C
 		if request.Base != "" {
 			end = " " + string(request.Base) + "\n"
 		}
+		var last CommitDiff // whole only if git then exits well
 		err := r.stream(ctx, call{
 			args:   slices.Concat(args, []string{"--"}, request.Paths),
 			config: []string{"core.quotePath=true", "core.bigFileThreshold=10m", "diff.suppressBlankEmpty=false"},
 			stdin:  joined(request.Commits, end),
-		}, func(out *bufio.Reader) error {
-			return parseDiffs(out, func(d CommitDiff) bool { return yield(d, nil) })
+		}, func(out *bufio.Reader) (err error) {
+			last, err = parseDiffs(out, func(d CommitDiff) bool { return yield(d, nil) })
+			return err
 		})
-		if err != nil {
-			yield(CommitDiff{}, err)
+		if err != nil || last.Commit != "" {
+			yield(last, err)
 		}
 	}
 }
@@ -95,23 +106,22 @@ type diffParser struct {
 	old, new int // the next line's numbers
 }
 
-func parseDiffs(in *bufio.Reader, yield func(CommitDiff) bool) error {
+// parseDiffs yields each commit's diff but the last, which it returns.
+func parseDiffs(in *bufio.Reader, yield func(CommitDiff) bool) (CommitDiff, error) {
 	var p diffParser
 	for {
 		line, err := in.ReadString('\n')
-		if err != nil && !errors.Is(err, io.EOF) {
-			return err
+		if errors.Is(err, io.EOF) {
+			return p.diff, nil
+		} else if err != nil {
+			return CommitDiff{}, err
 		}
-		line = strings.TrimSuffix(line, "\n")
-		if err == nil && !ID(line).Valid() {
+		if line = strings.TrimSuffix(line, "\n"); !ID(line).Valid() {
 			p.read(line)
 			continue
 		}
 		if p.diff.Commit != "" && !yield(p.diff) {
-			return errStop
-		}
-		if err != nil {
-			return nil
+			return CommitDiff{}, errStop
 		}
 		p = diffParser{diff: CommitDiff{Commit: ID(line)}, unfilled: map[[2]ID][]int{}}
 	}

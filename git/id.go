@@ -1,11 +1,13 @@
 package git
 
 import (
+	"bytes"
 	"crypto/sha1"
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
 	"hash"
+	"io"
 	"os"
 	"path/filepath"
 	"strings"
@@ -47,18 +49,30 @@ func (m Mode) IsFile() bool { return m == Regular || m == Executable }
 
 func parseMode(s string) Mode { return Mode(strings.TrimLeft(s, "0")) }
 
-// BlobHasher returns a function that names a blob as this repository would, without storing it.
-func (r *Repository) BlobHasher() func(content []byte) ID {
-	newHash := sha1.New
+// Hasher names blobs as a repository would, without storing them.
+type Hasher struct{ newHash func() hash.Hash }
+
+// Hasher returns the hasher for this repository's object format.
+func (r *Repository) Hasher() Hasher {
 	if r.usesSHA256() {
-		newHash = func() hash.Hash { return sha256.New() }
+		return Hasher{sha256.New}
 	}
-	return func(content []byte) ID {
-		h := newHash()
-		fmt.Fprintf(h, "blob %d\x00", len(content))
-		h.Write(content)
-		return ID(hex.EncodeToString(h.Sum(nil)))
+	return Hasher{sha1.New}
+}
+
+// Sum names a blob.
+func (h Hasher) Sum(content []byte) ID {
+	return h.Stream(bytes.NewReader(content), int64(len(content)))
+}
+
+// Stream names a blob of the given size, or returns "" when content has another.
+func (h Hasher) Stream(content io.Reader, size int64) ID {
+	sum := h.newHash()
+	fmt.Fprintf(sum, "blob %d\x00", size)
+	if n, err := io.Copy(sum, content); err != nil || n != size {
+		return ""
 	}
+	return ID(hex.EncodeToString(sum.Sum(nil)))
 }
 
 // usesSHA256 can read the file itself: git takes extensions from it alone, never from an include.

@@ -104,7 +104,7 @@ func quote(path string) string {
 // RemoveCrashReports deletes the reports that git leaves in its directory when a Write fails or is killed.
 func (r *Repository) RemoveCrashReports() {
 	for _, head := range r.Heads() {
-		dir := filepath.Join(r.CommonDir, filepath.Dir(strings.TrimPrefix(head, "main-worktree/")))
+		dir := r.headDir(head)
 		entries, _ := os.ReadDir(dir)
 		for _, entry := range entries {
 			if !strings.HasPrefix(entry.Name(), "fast_import_crash_") {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 )
@@ -13,6 +14,13 @@ import (
 type Listing struct {
 	Tracked   []string // whether or not they are on disk
 	Untracked []string // not ignored; a nested repository ends in a slash
+	sparse    []string // files, and directories ending in a slash
+}
+
+// IsSparse reports whether git expects a tracked path to be missing from the worktree.
+func (l Listing) IsSparse(path string) bool {
+	at, found := slices.BinarySearch(l.sparse, path)
+	return found || at > 0 && strings.HasSuffix(l.sparse[at-1], "/") && strings.HasPrefix(path, l.sparse[at-1])
 }
 
 // ListRequest narrows a Listing.
@@ -34,6 +42,9 @@ func (w *Worktree) List(ctx context.Context, request ListRequest) (Listing, erro
 			continue
 		}
 		path, last := record[2:], len(list.Tracked)-1
+		if record[0] == 'S' {
+			list.sparse = append(list.sparse, path)
+		}
 		if record[0] == '?' {
 			list.Untracked = append(list.Untracked, path)
 		} else if last < 0 || list.Tracked[last] != path { // a conflict repeats its path

@@ -121,11 +121,15 @@ type Action int
 
 // The actions.
 const (
-	Visited   Action = iota // the commit existed: checkout, reset, fast-forward
-	Committed               // git commit or git revert
+	Visited Action = iota // the commit existed: checkout, fast-forward
+	Reset
+	Committed // git commit or git revert
 	Amended
 	Replayed // made from other commits: rebase, cherry-pick, merge, am
 )
+
+// Made reports whether the action created the commit.
+func (a Action) Made() bool { return a != Visited && a != Reset }
 
 // Reflog returns the newest moves of the given refs, newest first within each ref.
 // With branches it covers every local branch too.
@@ -152,6 +156,8 @@ func parseAction(message string) Action {
 	verb, _, _ := strings.Cut(action, " ")
 	_, step, stepped := strings.Cut(action, " (")
 	switch {
+	case verb == "reset":
+		return Reset
 	case action == "commit (amend)":
 		return Amended
 	case action == "commit (cherry-pick)" || action == "commit (rebase)":

@@ -187,3 +187,16 @@ func (r *Repository) Files(ctx context.Context, tree ID) ([]Entry, error) {
 	}
 	return entries, err
 }
+
+// Grep lists the paths under a commit whose content holds a literal text.
+func (r *Repository) Grep(ctx context.Context, commit ID, text string) ([]string, error) {
+	out, err := r.output(ctx, call{args: []string{"grep", "-l", "-z", "-F", "--no-color", "--full-name", "-e", text, string(commit), "--"}})
+	if exitedWith(err, 1) {
+		return nil, nil
+	}
+	paths := fields(out, "\x00")
+	for i, path := range paths {
+		paths[i] = strings.TrimPrefix(path, string(commit)+":")
+	}
+	return paths, err
+}

@@ -108,25 +108,36 @@ func (r *Repository) Heads() []string {
 	return heads
 }
 
-// Tips returns the commits that local branches and the worktrees' HEADs point at.
-func (r *Repository) Tips(ctx context.Context) ([]ID, error) {
-	out, err := r.output(ctx, call{
-		args:  []string{"rev-list", "--no-walk=unsorted", "--ignore-missing", "--branches", "--stdin"},
-		stdin: joined(r.Heads(), "\n"),
-	})
-	return ids(out), err
+// Tips returns the local branches, and the worktrees' HEADs that may be on none.
+func (r *Repository) Tips(ctx context.Context) ([]Ref, error) {
+	tips, err := r.Refs(ctx, "refs/heads")
+	for _, head := range r.Heads() {
+		id := ID(readLine(filepath.Join(r.headDir(head), "HEAD")))
+		if r.usesReftable() && err == nil {
+			id, err = r.resolveIfAny(ctx, head)
+		}
+		if id.Valid() {
+			tips = append(tips, Ref{Name: head, ID: id})
+		}
+	}
+	return tips, err
+}
+
+// headDir returns the git directory of one of Heads.
+func (r *Repository) headDir(head string) string {
+	return filepath.Join(r.CommonDir, filepath.Dir(strings.TrimPrefix(head, "main-worktree/")))
 }
 
 // TipsStamp returns a value that changes whenever Tips may have. It starts no process.
 func (r *Repository) TipsStamp() uint64 {
 	stamp := fnv.New64a()
-	addFile := func(path string) { fmt.Fprintln(stamp, path, readLine(filepath.Join(r.CommonDir, path))) }
+	addFile := func(path string) { fmt.Fprintln(stamp, path, readLine(path)) }
 	for _, head := range r.Heads() {
-		dir := filepath.Dir(strings.TrimPrefix(head, "main-worktree/"))
+		dir := r.headDir(head)
 		addFile(filepath.Join(dir, "HEAD"))
 		addFile(filepath.Join(dir, "reftable", "tables.list"))
 	}
-	_ = fs.WalkDir(os.DirFS(r.CommonDir), "refs/heads", func(path string, entry fs.DirEntry, err error) error {
+	_ = filepath.WalkDir(filepath.Join(r.CommonDir, "refs", "heads"), func(path string, entry fs.DirEntry, err error) error {
 		if err == nil && !entry.IsDir() {
 			addFile(path)
 		}
@@ -187,12 +198,4 @@ func (r *Repository) BreakRefLock(ctx context.Context, name string) {
 			return
 		}
 	}
-}
-
-func ids(out string) []ID {
-	var list []ID
-	for _, line := range fields(out, "\n") {
-		list = append(list, ID(line))
-	}
-	return list
 }

@@ -23,6 +23,9 @@ type adapter struct {
 	// encode is optional: by default a block is exit code 2 with the reason on stderr.
 	encode func(Event, Answer) Output
 
+	// echoes says that two of our entries can fire for one call.
+	echoes bool
+
 	transcript transcriptFormat
 	setup      setupFormat
 	traits     traits
@@ -115,6 +118,9 @@ func Decode(name, event string, data []byte, getenv func(string) string) (Event,
 	}
 	if err != nil {
 		return Event{Kind: e.Kind, Agent: e.Agent}, err
+	}
+	if e.Call.Echoes = a.echoes && e.isCall(); e.Call.Kind == MCP {
+		e.Call.Input = p.callInput(e.Call.Tool)
 	}
 	return e, nil
 }

@@ -10,6 +10,7 @@ import (
 var codex = adapter{
 	name:   "codex",
 	title:  "Codex CLI",
+	echoes: true,
 	decode: decodeCodex,
 	transcript: transcriptFormat{
 		markers:   []string{`"item_completed"`, `"token_usage_record"`, `"assistant"`, `"turn_context"`, `"session_meta"`},

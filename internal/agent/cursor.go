@@ -31,6 +31,7 @@ var cursor = adapter{
 	},
 	decode: decodeCursor,
 	encode: encodeCursor,
+	echoes: true,
 	transcript: transcriptFormat{
 		markers:   []string{`"assistant"`},
 		row:       cursorRow,

@@ -69,11 +69,14 @@ type Call struct {
 
 	Command string // Shell
 	Dir     string // Shell: where it starts
+	Input   string // MCP: the tool and its arguments, to tell one call from another
 	Files   []File // Edit, or a patch sent through the Shell: every path that it writes or deletes
 
 	// Alone means that the client runs this agent's writing calls one by one and sends no AfterTool
 	// for a failed one, so that this event proves that its earlier calls have ended.
 	Alone bool
+	// Echoes means that the client may announce this one call twice, through two of our entries.
+	Echoes bool
 
 	Outcome    Outcome       // AfterTool
 	Background bool          // AfterTool: it is still running

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/binary"
+	"encoding/json"
 	"fmt"
 	"hash/fnv"
 	"os"
@@ -65,6 +66,24 @@ func (p payload) input() (object, error) {
 		return nil, wrongField("tool_name", "a string")
 	}
 	return p.get("tool_input").object(), nil
+}
+
+// callInput is the same for two announcements of one MCP call, though one may lack the server's
+// name or hold the arguments in a string.
+func (p payload) callInput(tool string) string {
+	server, name, _ := strings.Cut(strings.TrimPrefix(tool, mcpPrefix), "__")
+	if p.get("cursor_version") != nil {
+		server = ""
+	}
+	arguments := []byte(p.get("tool_input"))
+	if text := p.text("tool_input"); text != "" {
+		arguments = []byte(text)
+	}
+	var compact bytes.Buffer
+	if json.Compact(&compact, arguments) == nil {
+		arguments = compact.Bytes()
+	}
+	return server + " " + name + " " + string(arguments)
 }
 
 func wrongField(name, want string) error {

@@ -3,6 +3,7 @@ package printable
 
 import (
 	"fmt"
+	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -52,4 +53,20 @@ func Cut(s string, limit int) string {
 		end += size
 	}
 	return s[:end] + "…"
+}
+
+// QuotePath makes a file name fit in JSON: one that is not UTF-8, or starts with a quote, is quoted.
+func QuotePath(path string) string {
+	if utf8.ValidString(path) && !strings.HasPrefix(path, `"`) {
+		return path
+	}
+	return strconv.Quote(path)
+}
+
+// UnquotePath is the inverse of QuotePath.
+func UnquotePath(stored string) string {
+	if path, err := strconv.Unquote(stored); err == nil && stored[0] == '"' {
+		return path
+	}
+	return stored
 }

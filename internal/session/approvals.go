@@ -1,0 +1,201 @@
+package session
+
+import (
+	"errors"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"time"
+)
+
+// How long a code waits for the person, and then how long the approval waits for the agent.
+const (
+	RequestLifetime  = time.Hour
+	ApprovalLifetime = 15 * time.Minute
+)
+
+// echoWindow is how long after a call its second announcement may arrive.
+const echoWindow = 5 * time.Second
+
+// ErrUnknownCode means that no request has a code, or has it any longer.
+var ErrUnknownCode = errors.New("nothing waits under that code")
+
+// GateState is what the gate must remember from call to call.
+type GateState struct {
+	Requests []Request  `json:"requests,omitempty"`
+	Grants   []Grant    `json:"grants,omitempty"`
+	AtCommit []Deferred `json:"at_commit,omitempty"`
+}
+
+// Request is a blocked call that waits for the person.
+type Request struct {
+	Code     string     `json:"code"`
+	Call     string     `json:"call"`    // a hash of exactly what would run, and where
+	Subject  string     `json:"subject"` // redacted
+	Rules    []Decision `json:"rules"`
+	Time     time.Time  `json:"time"`
+	Approved time.Time  `json:"approved,omitzero"`
+	Prompt   string     `json:"prompt,omitempty"` // the prompt that approved it, if one did
+	Used     time.Time  `json:"used,omitzero"`
+	UsedBy   string     `json:"used_by,omitempty"`
+}
+
+// Grant lets one rule pass for the rest of the session.
+type Grant struct {
+	Rule   string `json:"rule"`
+	Prompt string `json:"prompt,omitempty"`
+}
+
+// Deferred is a rule that a call met, to be raised at the next commit.
+type Deferred struct {
+	Rule    string `json:"rule"`
+	Subject string `json:"subject"` // redacted
+	Reason  string `json:"reason"`
+}
+
+func (r Request) expired() bool {
+	switch {
+	case !r.Used.IsZero():
+		return time.Since(r.Used) > echoWindow
+	case !r.Approved.IsZero():
+		return time.Since(r.Approved) > ApprovalLifetime
+	}
+	return time.Since(r.Time) > RequestLifetime
+}
+
+// Waiting returns the requests that the person has not answered.
+func (s *State) Waiting() []Request {
+	return slices.DeleteFunc(slices.Clone(s.Gate.Requests), func(r Request) bool { return r.expired() || !r.Approved.IsZero() })
+}
+
+// Request returns the code under which a call waits. The same call keeps its code.
+func (s *State) Request(request Request) string {
+	request.Code, request.Time = newCode(), time.Now().UTC()
+	for _, waiting := range s.Waiting() {
+		if waiting.Call == request.Call {
+			request.Code = waiting.Code
+		}
+	}
+	s.Gate.Requests = keepLatest(slices.DeleteFunc(s.Gate.Requests, Request.expired), []Request{request},
+		func(a, b Request) bool { return a.Call == b.Call })
+	return request.Code
+}
+
+// newCode avoids look-alikes, and holds a digit so that it is never a word.
+func newCode() string {
+	const letters, digits = "abcdefghjkmnpqrstuvwxyz", "23456789"
+	code := make([]byte, 6)
+	for i := range code {
+		alphabet := letters
+		if i%3 == 1 {
+			alphabet = digits
+		}
+		code[i] = alphabet[rand.IntN(len(alphabet))]
+	}
+	return string(code)
+}
+
+// ParseApproval reads a prompt that is exactly "approve CODE" or "approve CODE session".
+func ParseApproval(prompt string) (code string, forSession, ok bool) {
+	words := strings.Fields(strings.ToLower(prompt[:min(len(prompt), 200)]))
+	forSession = len(words) == 3 && words[2] == "session"
+	if len(prompt) > 200 || len(words) != 2 && !forSession || words[0] != "approve" ||
+		len(words[1]) < 4 || strings.Trim(words[1], "abcdefghijklmnopqrstuvwxyz0123456789") != "" {
+		return "", false, false
+	}
+	return words[1], forSession, true
+}
+
+// Approve answers a request. prompt identifies the prompt that did so, if it was one.
+func (s *State) Approve(code string, forSession bool, prompt string) (Request, error) {
+	for i := range s.Gate.Requests {
+		r := &s.Gate.Requests[i]
+		if r.Code != code || r.expired() || !r.Used.IsZero() {
+			continue
+		}
+		r.Approved, r.Prompt = time.Now().UTC(), prompt
+		for _, decision := range r.Rules {
+			if forSession {
+				s.Gate.Grants = append(s.Gate.Grants, Grant{Rule: decision.Rule, Prompt: prompt})
+			}
+		}
+		return *r, nil
+	}
+	return Request{}, ErrUnknownCode
+}
+
+// ApprovedByPrompt reports whether any approval came in a prompt, which the model may have written.
+func (s *State) ApprovedByPrompt() bool {
+	return slices.ContainsFunc(s.Gate.Requests, func(r Request) bool { return r.Prompt != "" }) ||
+		slices.ContainsFunc(s.Gate.Grants, func(g Grant) bool { return g.Prompt != "" })
+}
+
+// Granted reports whether the person has let a rule pass for the session.
+func (s *State) Granted(rule string) bool {
+	return slices.ContainsFunc(s.Gate.Grants, func(g Grant) bool { return g.Rule == rule })
+}
+
+// UseApproval spends the approval of a call, if it has one that covers the rules. Where a client
+// announces one call twice, echoID lets the second announcement through too.
+func (s *State) UseApproval(call string, rules []Decision, echoID string) bool {
+	for i := range s.Gate.Requests {
+		r := &s.Gate.Requests[i]
+		if r.Call != call || r.Approved.IsZero() || r.expired() || !r.covers(rules) {
+			continue
+		}
+		if !r.Used.IsZero() {
+			return echoID != "" && echoID == r.UsedBy && s.finished(echoID) < 0
+		}
+		r.Used, r.UsedBy = time.Now().UTC(), echoID
+		return true
+	}
+	return false
+}
+
+func (r Request) covers(rules []Decision) bool {
+	return !slices.ContainsFunc(rules, func(d Decision) bool {
+		return !slices.ContainsFunc(r.Rules, func(asked Decision) bool { return asked.Rule == d.Rule })
+	})
+}
+
+// disown takes back what a prompt did, once the transcript shows that no person sent it.
+func (s *State) disown(prompt string) {
+	s.Gate.Grants = slices.DeleteFunc(s.Gate.Grants, func(g Grant) bool { return g.Prompt == prompt })
+	for i := range s.Gate.Requests {
+		if r := &s.Gate.Requests[i]; r.Prompt == prompt && r.Used.IsZero() {
+			r.Approved, r.Prompt = time.Time{}, ""
+		}
+	}
+	if s.IntentPrompt == prompt {
+		s.Intent, s.IntentSettled, s.IntentPrompt, s.Disowned = "", false, "", true
+	}
+}
+
+// Decide notes the outcome of decisions for the next record.
+func (s *State) Decide(decisions []Decision, outcome Outcome) {
+	for _, decision := range decisions {
+		decision.Outcome = outcome
+		s.Add(Stretch{Decisions: []Decided{{Decision: decision, Time: time.Now().UTC()}}})
+	}
+}
+
+// Defer keeps rules for the next commit to raise.
+func (s *State) Defer(rules []Deferred) {
+	s.Gate.AtCommit = keepLatest(s.Gate.AtCommit, rules, func(a, b Deferred) bool { return a == b })
+}
+
+// Settle forgets the deferred rules that the person has now confirmed.
+func (s *State) Settle(confirmed []Decision) {
+	s.Gate.AtCommit = slices.DeleteFunc(s.Gate.AtCommit, func(d Deferred) bool {
+		return slices.ContainsFunc(confirmed, func(c Decision) bool { return c.Rule == d.Rule && c.Subject == d.Subject })
+	})
+}
+
+// Due returns what the next commit must raise. A call that is still open may have run and failed.
+func (s *State) Due() []Deferred {
+	due := slices.Clone(s.Gate.AtCommit)
+	for _, call := range s.calls {
+		due = append(due, call.AtCommit...)
+	}
+	return due
+}

@@ -1,0 +1,213 @@
+package session
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"gitvow/internal/agent"
+	"gitvow/internal/atomicfile"
+	"gitvow/internal/printable"
+	"gitvow/internal/scratch"
+)
+
+// State is a session's scratch. It lives in the user's cache, because a session may work in
+// several repositories, or start in none.
+type State struct {
+	ID string `json:"id"`
+	Facts
+
+	Dir          string   `json:"dir,omitempty"`
+	Worktrees    []string `json:"worktrees,omitempty"` // roots of those that hold steps of it, the latest last
+	Resumed      bool     `json:"resumed,omitempty"`
+	Turn         int64    `json:"turn,omitempty"` // when it began, in Unix milliseconds
+	IntentPrompt string   `json:"intent_prompt,omitempty"`
+	Disowned     bool     `json:"disowned,omitempty"` // the intent in its steps came from no person
+	IntentByHand bool     `json:"intent_by_hand,omitempty"`
+	Scheduled    []string `json:"scheduled,omitempty"` // hashes of prompts that the model will send itself
+
+	Transcripts []string     `json:"transcripts,omitempty"`
+	Cursor      agent.Cursor `json:"cursor,omitzero"`
+	Awaited     []Awaited    `json:"awaited,omitempty"`
+
+	Finished []Finished `json:"finished,omitempty"`
+	Gate     GateState  `json:"gate,omitzero"`
+
+	// Redact cleans text on its way into the state.
+	Redact func(string) string `json:"-"`
+
+	calls   []Call
+	replies []agent.Reply     // read, and not yet counted
+	ended   map[string]ending // by call, as the transcript tells
+	stored  [2][]byte         // the state and its calls as they were read
+	unlock  func()
+}
+
+func path(id, kind string) string { return scratch.UserPath("sessions", scratch.Name(id)+kind) }
+
+// Open waits for a session's lock and reads its state. A session never seen before starts empty.
+// Even with an error the state can be used, but Close will not keep it.
+func Open(ctx context.Context, id string, redact func(string) string) (*State, error) {
+	unlock, err := scratch.Lock(ctx, path(id, ".lock"))
+	s := Peek(id)
+	s.Redact, s.unlock = redact, unlock
+	return s, err
+}
+
+// Peek reads a session's state without its lock, for looking only.
+func Peek(id string) *State {
+	s := &State{}
+	s.stored[0], _ = os.ReadFile(path(id, ".json"))
+	if json.Unmarshal(s.stored[0], s) != nil {
+		*s = State{}
+	}
+	s.ID = id
+	s.stored[1], _ = os.ReadFile(path(id, callsFile))
+	if json.Unmarshal(s.stored[1], &s.calls) != nil {
+		s.calls = nil
+	}
+	return s
+}
+
+// Known reports whether the session had any state before it was opened.
+func (s *State) Known() bool { return len(s.stored[0]) > 0 }
+
+// Close saves what changed and releases the lock.
+func (s *State) Close() error {
+	if s.unlock == nil {
+		return nil
+	}
+	defer s.unlock()
+	s.CountReplies()
+	if err := saveChanged(path(s.ID, ".json"), s, s.stored[0]); err != nil {
+		return err
+	}
+	if len(s.calls) == 0 {
+		_ = os.Remove(path(s.ID, callsFile))
+		return nil
+	}
+	return saveChanged(path(s.ID, callsFile), s.calls, s.stored[1])
+}
+
+func saveChanged[T any](path string, value T, stored []byte) error {
+	data, err := json.Marshal(value)
+	if err != nil || bytes.Equal(data, stored) {
+		return err
+	}
+	return atomicfile.WriteScratch(path, data)
+}
+
+// Limits on stored text, in characters.
+const (
+	MaxIntent  = 200
+	MaxSubject = 300
+	maxPlan    = 600
+)
+
+// Clean redacts a text and then cuts it, in that order: a secret cut short would not be recognised.
+func (s *State) Clean(text string, limit int) string {
+	const margin = 16 << 10 // far more than any secret that starts inside the limit needs
+	if len(text) > margin {
+		text = printable.Cut(text, margin)
+	}
+	return printable.Cut(s.Redact(text), limit)
+}
+
+// NoteGap admits, in the next record, that something went unrecorded.
+func (s *State) NoteGap(message string) { s.Add(Stretch{Gaps: []string{s.Clean(message, MaxSubject)}}) }
+
+// CurrentTurn returns the turn that is under way, starting one if no prompt did.
+func (s *State) CurrentTurn() int64 {
+	if s.Turn == 0 {
+		s.Turn = time.Now().UnixMilli()
+	}
+	return s.Turn
+}
+
+// Adopt takes over what a repository's steps remember, which matters once scratch has been deleted.
+func (s *State) Adopt(recorded Facts) {
+	if !s.IntentSettled && !s.Disowned {
+		s.Intent, s.IntentSettled = recorded.Intent, recorded.IntentSettled
+	}
+	s.Model, s.Plan = cmp.Or(s.Model, recorded.Model), cmp.Or(s.Plan, recorded.Plan)
+	if recorded.CountedUntil.After(s.CountedUntil) {
+		s.CountedUntil, s.Cursor.NotBefore = recorded.CountedUntil, recorded.CountedUntil
+		s.replies = slices.DeleteFunc(s.replies, func(r agent.Reply) bool { return !r.Time.IsZero() && !r.Time.After(s.CountedUntil) })
+	}
+}
+
+// Combined returns a repository's facts brought up to date. Call Delivered once they are stored.
+func (s *State) Combined(recorded Facts) Facts {
+	facts := s.Facts
+	facts.Agent, facts.Commits, facts.Stretch = cmp.Or(s.Agent, recorded.Agent), recorded.Commits, Stretch{}
+	facts.Add(recorded.Stretch)
+	facts.Add(s.Stretch)
+	for i, check := range facts.Checks {
+		if at := s.finished(check.Call); at >= 0 && check.Result == Unknown {
+			facts.Checks[i].conclude(s.Finished[at].Outcome)
+		}
+	}
+	return facts
+}
+
+// Delivered notes that a step in the given worktree now holds the facts that waited here.
+func (s *State) Delivered(root string) {
+	s.Stretch = Stretch{}
+	s.Worktrees = keepLatest(s.Worktrees, []string{root}, func(a, b string) bool { return a == b })
+}
+
+// Recent returns the ids of the sessions that were active since the given time, the latest first.
+func Recent(since time.Time) []string {
+	type dated struct {
+		id   string
+		time time.Time
+	}
+	var found []dated
+	entries, _ := os.ReadDir(scratch.UserPath("sessions"))
+	for _, entry := range entries {
+		info, err := entry.Info()
+		if err != nil || info.ModTime().Before(since) || !strings.HasSuffix(entry.Name(), ".json") {
+			continue
+		}
+		if s, ok := scratch.Read[State](scratch.UserPath("sessions", entry.Name())); ok {
+			found = append(found, dated{s.ID, info.ModTime()})
+		}
+	}
+	slices.SortFunc(found, func(a, b dated) int { return b.time.Compare(a.time) })
+	ids := make([]string, len(found))
+	for i, d := range found {
+		ids[i] = d.id
+	}
+	return ids
+}
+
+// Expire deletes the scratch of sessions that have been idle since the given time.
+func Expire(before time.Time) {
+	entries, _ := os.ReadDir(scratch.UserPath("sessions"))
+	for _, entry := range entries {
+		name, _, _ := strings.Cut(entry.Name(), ".")
+		info, err := os.Stat(scratch.UserPath("sessions", name+".json"))
+		if err != nil {
+			info, err = entry.Info()
+		}
+		if err == nil && info.ModTime().Before(before) {
+			_ = os.Remove(scratch.UserPath("sessions", entry.Name()))
+		}
+	}
+}
+
+// Rinse applies another repository's policy to what the session has gathered so far.
+func (s *State) Rinse(redact func(string) string, dropPromptIntent bool) {
+	if dropPromptIntent && !s.IntentByHand {
+		s.Intent = ""
+	}
+	s.Intent, s.Plan = redact(s.Intent), redact(s.Plan)
+	for i := range s.Decisions {
+		s.Decisions[i].Subject = redact(s.Decisions[i].Subject)
+	}
+}

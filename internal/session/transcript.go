@@ -1,0 +1,173 @@
+package session
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"gitvow/git"
+	"gitvow/internal/agent"
+)
+
+// Awaited is a commit whose records were written before the transcript showed the call that made it.
+type Awaited struct {
+	Call    string      `json:"call"`
+	Time    time.Time   `json:"time"` // when the call ended
+	Root    string      `json:"root"`
+	Records []RecordRef `json:"records"` // the counts belong to the first one's id
+
+	// What has arrived since.
+	Late     Facts `json:"late,omitzero"`
+	Complete bool  `json:"complete,omitempty"`
+}
+
+// RecordRef finds a record.
+type RecordRef struct {
+	Commit git.ID `json:"commit"`
+	ID     string `json:"id"`
+}
+
+type ending struct {
+	outcome agent.Outcome
+	refused bool
+}
+
+// Follow adds a transcript to those that the session reads.
+func (s *State) Follow(path string) {
+	if path == "" || slices.Contains(s.Transcripts, path) {
+		return
+	}
+	// A transcript that moves keeps its name.
+	s.Transcripts = keepLatest(s.Transcripts, []string{path}, func(a, b string) bool { return filepath.Base(a) == filepath.Base(b) })
+	s.Transcripts = slices.DeleteFunc(s.Transcripts, func(old string) bool {
+		_, err := os.Stat(old)
+		return old != path && errors.Is(err, fs.ErrNotExist)
+	})
+}
+
+// ReadTranscript takes in what is new. With turnEnded, no awaited call can still turn up.
+func (s *State) ReadTranscript(ctx context.Context, turnEnded bool) {
+	for _, path := range s.Transcripts {
+		t, err := agent.ReadTranscript(ctx, s.Agent, path, &s.Cursor)
+		switch {
+		case errors.Is(err, fs.ErrNotExist): // clients create it late, and some keep none
+		case err != nil:
+			s.NoteGap("the transcript could not be read: " + err.Error())
+		case t.Damaged > 0:
+			s.NoteGap("the transcript has damaged lines, so usage, tools and plan may be incomplete")
+		}
+		s.absorb(t)
+	}
+	if len(s.Transcripts) > 1 {
+		slices.SortStableFunc(s.replies, func(a, b agent.Reply) int { return a.Time.Compare(b.Time) })
+	}
+	for i := range s.Awaited {
+		if a := &s.Awaited[i]; !a.Complete {
+			n, found := s.repliesUntil(a.Call, a.Time, turnEnded)
+			s.count(&a.Late, n)
+			s.Model, s.Plan = cmp.Or(a.Late.Model, s.Model), cmp.Or(a.Late.Plan, s.Plan)
+			a.Complete = found || turnEnded
+		}
+	}
+}
+
+func (s *State) absorb(t agent.Transcript) {
+	s.replies = append(s.replies, t.Replies...)
+	if s.ended == nil {
+		s.ended = map[string]ending{}
+	}
+	for id, outcome := range t.Outcomes {
+		s.ended[id] = ending{outcome: outcome}
+		if at := s.finished(id); at >= 0 {
+			s.Finished[at].Outcome = outcome
+		}
+	}
+	for id, refused := range t.Refused {
+		s.ended[id] = ending{refused: refused}
+	}
+	for prompt, scheduled := range t.Scheduled {
+		if scheduled {
+			s.disown(prompt)
+		}
+	}
+}
+
+// Ending returns what the transcript, as read by this process, says of a call.
+func (s *State) Ending(call string) (outcome agent.Outcome, refused bool) {
+	return cmp.Or(s.ended[call].outcome, agent.Unknown), s.ended[call].refused
+}
+
+// repliesUntil returns how many of the uncounted replies led up to a call. Where the transcript
+// does not name the call, times must do; and at a turn's end, the closing words came after it.
+func (s *State) repliesUntil(call string, ended time.Time, turnEnded bool) (n int, found bool) {
+	lastTool := 0
+	for i, reply := range s.replies {
+		if reply.Time.IsZero() || !reply.Time.After(ended) {
+			if n = i + 1; len(reply.Tools) > 0 {
+				lastTool = n
+			}
+		}
+	}
+	through := 0
+	for i, reply := range s.replies {
+		// An id that was derived from the input can recur.
+		if slices.ContainsFunc(reply.Tools, func(t agent.ToolUse) bool { return t.ID == call }) && (i < n || through == 0) {
+			through = i + 1
+		}
+	}
+	switch {
+	case through > 0:
+		return through, true
+	case turnEnded && lastTool > 0:
+		return lastTool, false
+	}
+	return n, false
+}
+
+// CountUntil adds the replies that led up to a call to the facts, and reports whether the transcript showed the call.
+func (s *State) CountUntil(call string) bool {
+	n, found := s.repliesUntil(call, time.Now(), false)
+	if !found {
+		n = len(s.replies)
+	}
+	s.count(&s.Facts, n)
+	return found
+}
+
+// CountReplies adds all replies that have been read to the facts.
+func (s *State) CountReplies() { s.count(&s.Facts, len(s.replies)) }
+
+func (s *State) count(facts *Facts, n int) {
+	if n == 0 {
+		return
+	}
+	replies, words := s.replies[:n], ""
+	s.replies = s.replies[n:]
+	for _, reply := range replies {
+		stretch := Stretch{Usage: reply.Usage, Tools: map[string]int{}}
+		for _, tool := range reply.Tools {
+			stretch.Tools[tool.Name]++
+		}
+		facts.Add(stretch)
+		if reply.Time.After(s.CountedUntil) {
+			s.CountedUntil = reply.Time
+		}
+		// A subagent speaks for the session only when it acted last, as when it commits.
+		last := replies[n-1]
+		if reply.Subagent == "" || reply.Subagent == last.Subagent && len(last.Tools) > 0 {
+			words = cmp.Or(strings.TrimSpace(reply.Text), words)
+		}
+		if reply.Subagent == "" || facts.Model == "" && s.Model == "" {
+			facts.Model = cmp.Or(reply.Model, facts.Model)
+		}
+	}
+	if words != "" {
+		facts.Plan = s.Clean(words, maxPlan)
+	}
+}
