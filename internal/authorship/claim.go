@@ -18,6 +18,7 @@ type Claim struct {
 // Match is a line of a committed file that a claim explains. Both numbers count from 1.
 type Match struct {
 	Line, ClaimLine int
+	Distinctive     bool
 	Telling         bool // unlikely to have been typed twice
 	Lone            bool // a common line whose paragraph is gone; it needs a neighbour to vouch for it
 }
@@ -121,15 +122,42 @@ func (t *Target) Explain(c Claim) []Match {
 	if c.Elsewhere && !t.mostlyGone(from, c) {
 		return nil
 	}
+	t.dropSpentRuns(from, claimed)
 	t.slideIntoAdded(from)
 	lone := al.loneLines(claimed)
 	var matches []Match
 	for j, line := range from {
 		if line > 0 && t.added[j] && !t.spent[j] {
-			matches = append(matches, Match{Line: j + 1, ClaimLine: line, Telling: t.text.telling(j), Lone: lone[line-1]})
+			matches = append(matches, Match{Line: j + 1, ClaimLine: line, Distinctive: t.text.distinctive(j), Telling: t.text.telling(j), Lone: lone[line-1]})
 		}
 	}
 	return matches
+}
+
+// dropSpentRuns forgets each claimed run that the parent holds already. Its braces and blank lines
+// would otherwise match those of whatever was inserted beside it.
+func (t *Target) dropSpentRuns(from []int, claimed []bool) {
+	runs := make([]int, len(claimed)+1) // by claim line
+	for i := range claimed {
+		if runs[i+1] = runs[i]; !claimed[i] {
+			runs[i+1]++
+		}
+	}
+	held, added := map[int]bool{}, map[int]bool{}
+	for j, line := range from {
+		if line > 0 && t.text.distinctive(j) {
+			if t.added[j] && !t.spent[j] {
+				added[runs[line]] = true
+			} else {
+				held[runs[line]] = true
+			}
+		}
+	}
+	for j, line := range from {
+		if line > 0 && held[runs[line]] && !added[runs[line]] {
+			from[j] = 0
+		}
+	}
 }
 
 // mostlyGone tells a move from a copy, or from two files that share their boilerplate.
@@ -184,10 +212,10 @@ func (t *Target) slideIntoAdded(from []int) {
 		for first+size < len(from) && t.added[first+size] {
 			size++
 		}
-		for i := first - 1; i >= 0 && i >= first-size && !t.added[i] && keys[i] == keys[i+size] && from[i] > 0 && from[i+size] == 0; i-- {
+		for i := first - 1; i >= 0 && i >= first-size && !t.added[i] && keys[i] == keys[i+size] && from[i] > 0 && from[first] > 0 && from[i+size] == 0; i-- {
 			from[i], from[i+size] = 0, from[i]
 		}
-		for i := first + size; i < len(from) && i < first+2*size && !t.added[i] && keys[i] == keys[i-size] && from[i] > 0 && from[i-size] == 0; i++ {
+		for i := first + size; i < len(from) && i < first+2*size && !t.added[i] && keys[i] == keys[i-size] && from[i] > 0 && from[first+size-1] > 0 && from[i-size] == 0; i++ {
 			from[i], from[i-size] = 0, from[i]
 		}
 		first += size

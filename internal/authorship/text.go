@@ -78,7 +78,7 @@ func distinctive(key string) bool {
 
 // telling reports whether two people would be unlikely to type a line independently.
 func telling(line, key string) bool {
-	if len(key) < 5 || !distinctive(key) {
+	if len(key) < 2 || !distinctive(key) {
 		return false
 	}
 	word, _, _ := strings.Cut(strings.TrimSpace(line), " ")
@@ -124,12 +124,12 @@ func RangesOf(lines []int) Ranges {
 	return rs
 }
 
-// Lines is the inverse of RangesOf, for a file of n lines.
-func (rs Ranges) Lines(n int) []int {
+// Numbers is the inverse of RangesOf. Use it only on ranges that RangesOf made.
+func (rs Ranges) Numbers() []int {
 	var lines []int
-	for i, in := range rs.mask(n) {
-		if in {
-			lines = append(lines, i+1)
+	for _, r := range rs {
+		for line := r[0]; line <= r[1]; line++ {
+			lines = append(lines, line)
 		}
 	}
 	return lines
@@ -155,3 +155,6 @@ func rangesOfMask(mask []bool) Ranges {
 	}
 	return RangesOf(lines)
 }
+
+// With returns the lines of both.
+func (rs Ranges) With(other Ranges) Ranges { return RangesOf(append(rs.Numbers(), other.Numbers()...)) }

@@ -15,8 +15,15 @@ type Draft struct {
 // NewDraft finds the lines of after that before does not hold in any layout or place.
 func NewDraft(before, after *Text) *Draft {
 	d := &Draft{after: after, fresh: after.All().mask(after.Len())}
-	d.DropVersion(before)
+	for j, from := range align(before, after).origins {
+		d.fresh[j] = !from.found
+	}
 	return d
+}
+
+// ResumeDraft continues with lines found earlier.
+func ResumeDraft(after *Text, lines Ranges) *Draft {
+	return &Draft{after: after, fresh: lines.mask(after.Len())}
 }
 
 // Lines returns what is left.
@@ -25,10 +32,22 @@ func (d *Draft) Lines() Ranges { return rangesOfMask(d.fresh) }
 // Empty reports whether nothing is left.
 func (d *Draft) Empty() bool { return !slices.Contains(d.fresh, true) }
 
-// DropVersion drops the lines that another version of the same file holds.
+// DropVersion drops what git may have brought in from another version of the same file. A brace
+// that merely stands where that version has one, amid lines that it lacks, stays.
 func (d *Draft) DropVersion(version *Text) {
-	for j, from := range align(version, d.after).origins {
-		d.fresh[j] = d.fresh[j] && !from.found
+	origins := align(version, d.after).origins
+	for first := 0; first < len(d.fresh); first++ {
+		if !d.fresh[first] || !origins[first].found {
+			continue
+		}
+		end, distinctive := first, false
+		for ; end < len(d.fresh) && d.fresh[end] && origins[end].found; end++ {
+			distinctive = distinctive || d.after.distinctive(end)
+		}
+		if alone := (first == 0 || !d.fresh[first-1]) && (end == len(d.fresh) || !d.fresh[end]); distinctive || alone {
+			clear(d.fresh[first:end])
+		}
+		first = end
 	}
 }
 
@@ -106,6 +125,17 @@ func (d *Draft) KeepSupplied(texts []string) {
 		budget -= flat.Len()
 		d.fresh[j] = budget > 0 && (has(heads, strings.HasPrefix) || has(tails, strings.HasSuffix) ||
 			has(middles, strings.Contains) || strings.Contains(flat.String(), withoutSeparators(key)))
+	}
+}
+
+// KeepAmong drops each distinctive line that is not in s, and the common lines that follow it.
+func (d *Draft) KeepAmong(s Signature) {
+	keep := len(s) > 0
+	for j, key := range d.after.keys {
+		if d.fresh[j] && distinctive(key) {
+			keep = s.has(hashKey(key))
+		}
+		d.fresh[j] = d.fresh[j] && keep
 	}
 }
 

@@ -1,0 +1,115 @@
+package snapshot
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"time"
+
+	"gitvow/git"
+	"gitvow/internal/scratch"
+	"gitvow/internal/session"
+)
+
+// RefPrefix is where the chains live.
+const RefPrefix = "refs/gitvow/snapshots/"
+
+// Ref names a session's chain.
+func Ref(sessionID string) string { return RefPrefix + scratch.Name(sessionID) }
+
+// Chain is the end of one session's steps. Whoever extends it holds the repository's lock.
+type Chain struct {
+	SessionID string        `json:"session_id"`
+	Tip       git.ID        `json:"tip"` // empty before the first step
+	Tree      git.ID        `json:"tree"`
+	Worktree  string        `json:"worktree"`
+	Linked    string        `json:"linked,omitempty"`
+	Head      git.ID        `json:"head"`
+	Facts     session.Facts `json:"facts"`
+
+	Examined []git.ID `json:"-"` // for its first step
+
+	repo *git.Repository
+}
+
+// OpenChain finds the end of a session's chain, which need not exist yet.
+func OpenChain(ctx context.Context, repo *git.Repository, objects *git.Objects, sessionID string) (*Chain, error) {
+	tip, err := repo.ReadRef(ctx, Ref(sessionID))
+	if err != nil {
+		return nil, err
+	}
+	chain := &Chain{SessionID: sessionID, Tip: tip, repo: repo}
+	if cached, ok := scratch.Read[Chain](chain.cachePath()); ok && cached.Tip == tip {
+		cached.repo = repo
+		return &cached, nil
+	}
+	for step, err := range Walk(objects, tip) {
+		if errors.Is(err, ErrUnreadable) {
+			continue
+		} else if err != nil {
+			return nil, err
+		}
+		chain.Worktree, chain.Linked, chain.Head, chain.Facts = step.Worktree, step.Linked, step.Head, step.Session
+		if step.ID == tip {
+			chain.Tree = step.Tree
+		}
+		break
+	}
+	return chain, nil
+}
+
+func (c *Chain) cachePath() string {
+	return scratch.Path(c.repo, "chains", scratch.Name(c.SessionID)+".json")
+}
+
+// commit wraps a step. Its date sinks it to the end of git log --all.
+func (c *Chain) commit(step Step, first bool) (git.NewCommit, error) {
+	step.Schema, step.SessionID, step.Time = Schema, c.SessionID, time.Now().UTC()
+	if step.Paths == nil {
+		step.Paths = []Change{}
+	}
+	commit := git.NewCommit{Ref: Ref(c.SessionID), Time: time.Date(2000, time.January, 1, 12, 0, 0, 0, time.UTC)}
+	if first && c.Tip != "" {
+		commit.Parents = []git.ID{c.Tip}
+	} else if first {
+		step.Examined = c.Examined
+	}
+	message, err := json.Marshal(step)
+	commit.Message = string(message) + "\n"
+	return commit, err
+}
+
+// FactsCommit prepares a step that changes no file. Once it is written, call Advance.
+func (c *Chain) FactsCommit(facts session.Facts) (git.NewCommit, error) {
+	return c.commit(Step{Worktree: c.Worktree, Linked: c.Linked, Head: c.Head, By: Outside, Session: facts}, true)
+}
+
+// Advance moves the chain's end to a step that was written.
+func (c *Chain) Advance(written git.Written, facts session.Facts) {
+	c.Tip, c.Tree, c.Facts = written.Commit, written.Tree, facts
+	_ = scratch.Write(c.cachePath(), c) // OpenChain reads the step itself if this is missing or stale
+}
+
+// Differs reports whether facts are other than those in the last step.
+func (c *Chain) Differs(facts session.Facts) bool {
+	old, _ := json.Marshal(c.Facts)
+	now, _ := json.Marshal(facts)
+	return string(old) != string(now)
+}
+
+// SaveFacts adds a step that changes no file, if the chain has begun and the facts are new.
+func (c *Chain) SaveFacts(ctx context.Context, facts session.Facts) error {
+	if c.Tip == "" || !c.Differs(facts) {
+		return nil
+	}
+	commit, err := c.FactsCommit(facts)
+	if err != nil {
+		return err
+	}
+	c.repo.BreakRefLock(ctx, commit.Ref)
+	written, err := c.repo.Write(ctx, nil, commit)
+	if err == nil {
+		c.Advance(written[0], facts)
+	}
+	return err
+}

@@ -1,0 +1,241 @@
+package snapshot
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"io"
+	"os"
+	"runtime"
+	"slices"
+	"strings"
+	"syscall"
+	"time"
+
+	"gitvow/git"
+)
+
+// Limits on the new content of one step.
+const (
+	MaxFileSize = 10 << 20
+	budgetFiles = 20_000
+	budgetBytes = 256 << 20
+)
+
+const (
+	flushBytes   = 8 << 20 // of blobs kept in memory
+	maxComparing = 3 * time.Second
+	manyFiles    = 500 // above this, asking the index beats reading
+)
+
+// resolve decides the remaining candidates: by attribute, by the user's index, and last by reading.
+func (r *Recorder) resolve(ctx context.Context, candidates []candidate) error {
+	if err := r.leaveOutFiltered(ctx, candidates); err != nil {
+		return err
+	}
+	open := undecided(candidates)
+	if len(open) > manyFiles || slices.ContainsFunc(open, func(c *candidate) bool { return c.tracked && c.stat.size > MaxFileSize }) {
+		if err := r.takeFromIndex(ctx, open); err != nil {
+			return err
+		}
+	}
+	for _, c := range r.withinBudget(undecided(candidates)) {
+		if err := r.read(ctx, c); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func undecided(candidates []candidate) []*candidate {
+	var open []*candidate
+	for i := range candidates {
+		if !candidates[i].decided {
+			open = append(open, &candidates[i])
+		}
+	}
+	return open
+}
+
+// leaveOutFiltered keeps out what LFS or git-crypt would have transformed on its way into git.
+func (r *Recorder) leaveOutFiltered(ctx context.Context, candidates []candidate) error {
+	var paths []string
+	open := undecided(candidates)
+	for _, c := range open {
+		// A stamp of 0 with nothing else changed is a file that we only read again to be sure.
+		if !r.seeded && c.old.Held() && c.old.stamp == 0 && r.unchanged(c) {
+			continue
+		}
+		paths = append(paths, c.path)
+	}
+	filters, err := r.worktree.Attribute(ctx, "filter", paths)
+	for _, c := range open {
+		if filter := filters[c.path]; filter != "" && filter != "unset" && !c.decided {
+			c.leaveOut(Filtered)
+		}
+	}
+	return err
+}
+
+// unchanged reads a file and, if it is as the manifest says, decides it.
+func (r *Recorder) unchanged(c *candidate) bool {
+	if c.stat.size > MaxFileSize {
+		return false
+	}
+	content, err := readFile(r.worktree.Absolute(c.path), c.stat)
+	if err == nil && r.hash(content) == c.old.Blob {
+		c.Version, c.decided = Version{Mode: c.mode(), Blob: c.old.Blob}, true
+	}
+	return c.decided
+}
+
+// takeFromIndex uses the blobs that git already has for files that it last saw exactly as they
+// are. Equal sizes show that no line end was converted on the way.
+func (r *Recorder) takeFromIndex(ctx context.Context, open []*candidate) error {
+	index, err := r.worktree.Index(ctx)
+	if err != nil {
+		return err
+	}
+	var clean, similar []*candidate
+	var blobs []git.ID
+	for _, c := range open {
+		if e, ok := index[c.path]; ok && e.Size == c.stat.size && sameTime(e.Modified, c.stat.modified) &&
+			(sameTime(e.Changed, c.stat.touched) || runtime.GOOS == "windows") && e.Mode.IsFile() == c.stat.mode.IsFile() {
+			clean, blobs = append(clean, c), append(blobs, e.ID)
+		} else if ok && e.Size == c.stat.size && c.stat.mode.IsFile() && c.stat.size <= budgetBytes {
+			similar = append(similar, c)
+		}
+	}
+	// After a copy of the repository all times differ. Such files cost no space, so only time limits them.
+	stop := time.Now().Add(maxComparing)
+	inParallel(len(similar), func(from, to int) {
+		for _, c := range similar[from:to] {
+			if id := index[c.path].ID; time.Now().Before(stop) && r.streamedID(c) == id {
+				c.Version, c.decided = Version{Mode: c.mode(), Blob: id}, true
+			}
+		}
+	})
+	sizes, err := r.worktree.Sizes(ctx, blobs)
+	for i, c := range clean {
+		if size, ok := sizes[blobs[i]]; ok && size == c.stat.size {
+			c.Version, c.decided = Version{Mode: c.mode(), Blob: blobs[i]}, true
+		}
+	}
+	return err
+}
+
+func (r *Recorder) streamedID(c *candidate) git.ID {
+	f, err := openFile(r.worktree.Absolute(c.path))
+	if err != nil {
+		return ""
+	}
+	defer f.Close()
+	return r.hasher.Stream(f, c.stat.size)
+}
+
+func sameTime(indexed time.Time, nanos int64) bool {
+	return !indexed.IsZero() && indexed.UnixNano() == nanos
+}
+
+// mode keeps the executable bit on a system that has none.
+func (c *candidate) mode() git.Mode {
+	if runtime.GOOS == "windows" && c.stat.mode.IsFile() && c.old.Mode.IsFile() {
+		return c.old.Mode
+	}
+	return c.stat.mode
+}
+
+// withinBudget leaves out what is too much. Tracked files go first, then the directories with the
+// fewest new files, so that a node_modules nobody ignored cannot crowd out a person's notes.
+func (r *Recorder) withinBudget(open []*candidate) []*candidate {
+	top := func(c *candidate) string { dir, _, _ := strings.Cut(c.path, "/"); return dir }
+	crowd := map[string]int{}
+	for _, c := range open {
+		crowd[top(c)]++
+	}
+	rank := func(c *candidate) int {
+		if c.tracked || c.old.Held() {
+			return 0
+		}
+		return crowd[top(c)]
+	}
+	slices.SortStableFunc(open, func(a, b *candidate) int { return cmp.Compare(rank(a), rank(b)) })
+	files, bytes := 0, int64(0)
+	return slices.DeleteFunc(open, func(c *candidate) bool {
+		switch {
+		case c.stat.size > MaxFileSize:
+			c.leaveOut(TooLarge)
+		case files == budgetFiles || bytes+c.stat.size > budgetBytes:
+			c.leaveOut(OverBudget)
+		default:
+			files, bytes = files+1, bytes+c.stat.size
+		}
+		return c.decided
+	})
+}
+
+func (r *Recorder) read(ctx context.Context, c *candidate) error {
+	content, err := readFile(r.worktree.Absolute(c.path), c.stat)
+	switch c.decided = true; {
+	case errors.Is(err, os.ErrNotExist):
+	case err != nil:
+		c.leaveOut(Unreadable)
+	case len(content) > MaxFileSize:
+		c.leaveOut(TooLarge)
+	default:
+		c.Version = Version{Mode: c.mode(), Blob: r.hash(content)}
+		if c.Blob != c.old.Blob {
+			return r.store(ctx, c.Blob, content)
+		}
+	}
+	return ctx.Err()
+}
+
+func (r *Recorder) hash(content []byte) git.ID { return r.hasher.Sum(content) }
+
+// store queues a blob for the step, writing the queue early when it has grown large.
+func (r *Recorder) store(ctx context.Context, id git.ID, content []byte) error {
+	if r.queuedBytes > flushBytes {
+		if _, err := r.worktree.Write(ctx, r.takeQueue()); err != nil {
+			return err
+		}
+	}
+	if _, queued := r.queued[id]; !queued {
+		r.queued[id], r.queue, r.queuedBytes = content, append(r.queue, content), r.queuedBytes+len(content)
+	}
+	return ctx.Err()
+}
+
+func (r *Recorder) takeQueue() [][]byte {
+	queue := r.queue
+	r.queue, r.queued, r.queuedBytes = nil, map[git.ID][]byte{}, 0
+	return queue
+}
+
+// openFile does not wait for a writer, should a pipe have taken the file's place.
+func openFile(path string) (*os.File, error) {
+	return os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+}
+
+// readFile returns a file's bytes, up to one more than the limit, or a link's target.
+func readFile(path string, stat fileStat) ([]byte, error) {
+	if stat.mode == git.Symlink {
+		target, err := os.Readlink(path)
+		return []byte(target), err
+	}
+	f, err := openFile(path)
+	if err != nil {
+		return nil, err
+	}
+	defer f.Close()
+	content := make([]byte, min(stat.size, MaxFileSize)+1)
+	n, err := io.ReadFull(f, content)
+	if err == nil { // it has grown
+		more, err := io.ReadAll(io.LimitReader(f, int64(MaxFileSize+1-n)))
+		return append(content, more...), err
+	}
+	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
+		err = nil
+	}
+	return content[:n], err
+}
