@@ -68,7 +68,7 @@ func checkJSON(ts *testscript.TestScript, negate bool, args []string) {
 	}
 }
 
-// selectJSON follows dotted keys and indexes; "#" is a length, and "." the whole value.
+// selectJSON follows dotted keys and indexes; "length" or "#" is a length, and "." the whole value.
 func selectJSON(ts *testscript.TestScript, path string) string {
 	value := json.RawMessage(ts.ReadFile("stdout"))
 	for key := range strings.FieldsFuncSeq(path, func(r rune) bool { return r == '.' }) {
@@ -79,7 +79,7 @@ func selectJSON(ts *testscript.TestScript, path string) string {
 		}
 		index, err := strconv.Atoi(key)
 		switch {
-		case key == "#":
+		case key == "#" || key == "length":
 			return strconv.Itoa(len(list) + len(object))
 		case err == nil && index < len(list):
 			value = list[index]

@@ -1,0 +1,76 @@
+package hook
+
+import (
+	"os"
+	"slices"
+
+	"gitvow/git"
+	"gitvow/internal/agent"
+	"gitvow/internal/gate"
+	"gitvow/internal/policy"
+)
+
+// judge puts the call to the gate. Another repository that the call writes to adds its own policy's rules.
+func (h *handler) judge() gate.Result {
+	result := judgeWith(h.gate, h.event.Call)
+	if !result.Effects.Writes {
+		return result
+	}
+	var judged []string
+	if here := h.here(); here != nil {
+		judged = append(judged, here.Root)
+	}
+	for _, path := range result.Effects.Dirs {
+		w, err := git.Find(path)
+		if err != nil || slices.Contains(judged, w.Root) {
+			continue
+		}
+		judged = append(judged, w.Root)
+		if _, err := os.Stat(policy.File(w.Root)); err != nil {
+			continue
+		}
+		if other := judgeWith(gate.Open(h.ctx, w.Root), h.event.Call); len(judged) == 1 && result.Verdict != gate.Deny {
+			result = other // the session has no repository of its own
+		} else {
+			result = stricter(result, other)
+		}
+	}
+	return result
+}
+
+func judgeWith(g *gate.Gate, call agent.Call) gate.Result {
+	result := gate.Result{Finding: gate.Finding{Verdict: gate.Allow}}
+	switch call.Kind {
+	case agent.Shell:
+		result = g.Command(call.Command, call.Dir)
+	case agent.MCP:
+		result = g.Tool(call.Tool)
+	}
+	if paths := pathsOf(call); len(paths) > 0 {
+		result = stricter(result, g.Edit(paths...))
+		if call.Kind == agent.Edit {
+			result.Effects = gate.Effects{Writes: true, Dirs: paths}
+		}
+	}
+	return result
+}
+
+func pathsOf(call agent.Call) []string {
+	paths := make([]string, len(call.Files))
+	for i, file := range call.Files {
+		paths[i] = file.Path
+	}
+	return paths
+}
+
+// stricter adds the findings of b to a.
+func stricter(a, b gate.Result) gate.Result {
+	if a.Verdict == gate.Allow || b.Verdict == gate.Deny && a.Verdict != gate.Deny {
+		a.Finding = b.Finding
+	}
+	merge := func(list, more []gate.Finding) []gate.Finding {
+		return append(list, slices.DeleteFunc(more, func(f gate.Finding) bool { return slices.Contains(list, f) })...)
+	}
+	a.Confirms, a.AtCommit = merge(a.Confirms, b.Confirms), merge(a.AtCommit, b.AtCommit)
+	return a
+}

@@ -1,0 +1,109 @@
+package hook
+
+import (
+	"errors"
+	"maps"
+	"slices"
+	"strings"
+
+	"gitvow/git"
+	"gitvow/internal/gate"
+	"gitvow/internal/record"
+)
+
+// Bounds on the search for the commits that a command's lines may have come from.
+const (
+	maxBranchLookups = 400 // paths times branches
+	maxCallMoves     = 200
+)
+
+func authors(effects gate.Effects) bool { return effects.AuthorsAnywhere || len(effects.Authored) > 0 }
+
+// originsBefore pins down the revisions that a command may take lines from, while their names still mean them.
+func (w *workspace) originsBefore(effects gate.Effects) ([]string, error) {
+	if !authors(effects) {
+		return nil, nil
+	}
+	stash, err := w.ReadRef(w.h.ctx, "refs/stash")
+	if err != nil {
+		return nil, err
+	}
+	named, err := w.resolve(effects.Revisions)
+	if stash != "" {
+		named = append(named, stash)
+	}
+	var origins []string
+	for _, id := range named {
+		// A revert brings in the parent's lines, and a stash keeps untracked files in its third parent.
+		origins = append(origins, string(id), string(id)+"^", string(id)+"^3")
+	}
+	return origins, err
+}
+
+func (w *workspace) resolve(revisions []string) ([]git.ID, error) {
+	var ids []git.ID
+	for _, revision := range revisions {
+		for name := range strings.SplitSeq(strings.ReplaceAll(revision, "...", ".."), "..") {
+			info, err := w.objects.Info(name + "^{commit}")
+			if err == nil {
+				ids = append(ids, info.ID)
+			} else if !errors.Is(err, git.ErrMissing) {
+				return nil, err
+			}
+		}
+	}
+	return ids, nil
+}
+
+// originsAfter adds the commits that HEAD visited or was merged with during a command. Those that
+// the command made are no origins: they hold its own lines.
+func (w *workspace) originsAfter(effects gate.Effects, ended *record.EndedCall, paths int) ([]string, error) {
+	flight := ended.Flight
+	ids, err := w.resolve(slices.DeleteFunc(slices.Clone(effects.Revisions), func(name string) bool {
+		return strings.HasPrefix(name, "HEAD") || strings.HasPrefix(name, "stash") // by now these may hold its own lines
+	}))
+	if err != nil {
+		return nil, err
+	}
+	if effects.AuthorsAnywhere && paths*len(flight.Tips) <= maxBranchLookups { // a script may do anything that git can
+		ids = slices.AppendSeq(ids, maps.Values(flight.Tips))
+	}
+	var made []git.ID
+	if flight.Head != ended.Head {
+		var visited []git.ID
+		if made, visited, err = w.movesSince(flight.Head, ended.Head, effects); err != nil {
+			return nil, err
+		}
+		ids = append(ids, visited...)
+	}
+	origins := slices.Clone(flight.Origins)
+	for _, id := range append(ids, flight.Head) {
+		if id != "" && !slices.Contains(made, id) && !slices.Contains(origins, string(id)) {
+			origins = append(origins, string(id))
+		}
+	}
+	return append(origins, "MERGE_HEAD", "CHERRY_PICK_HEAD", "REBASE_HEAD"), nil
+}
+
+// movesSince reads in HEAD's reflog which commits were made since it pointed at old, and which others it took in.
+func (w *workspace) movesSince(old, head git.ID, effects gate.Effects) (made, visited []git.ID, err error) {
+	moves, err := w.Reflog(w.h.ctx, []string{"HEAD"}, false, maxCallMoves)
+	if err != nil || len(moves) == 0 && !effects.Commits {
+		return nil, []git.ID{head}, err
+	}
+	for _, move := range moves {
+		if move.To == old {
+			break
+		}
+		if move.Action.Made() {
+			made = append(made, move.To)
+		} else {
+			visited = append(visited, move.To)
+		}
+	}
+	commits, err := w.Log(w.h.ctx, git.LogRequest{From: made, NoWalk: true})
+	for _, c := range commits {
+		visited = append(visited, c.Parents...)
+	}
+	return made, visited, err
+}

@@ -1,0 +1,49 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"time"
+
+	"gitvow/git"
+	"gitvow/internal/policy"
+	"gitvow/internal/record"
+)
+
+// loadPolicy returns the policy for a worktree. Commands other than the gate work with what could be read of it.
+func loadPolicy(w *git.Worktree) *policy.Policy {
+	home, _ := os.UserHomeDir()
+	p, _ := policy.Load(home, w.Root)
+	return p
+}
+
+// catchUp records the commits that no hook has seen. A command that reads the record calls it
+// first, and goes on if it fails: what is there is still true.
+func (c *Console) catchUp(ctx context.Context, w *git.Worktree) {
+	if err := c.mustCatchUp(ctx, w); err != nil {
+		c.say("warning: the newest commits may lack their records: %v", err)
+	}
+}
+
+func (c *Console) mustCatchUp(ctx context.Context, w *git.Worktree) error {
+	report, finish := c.progress("Recording new commits")
+	defer finish()
+	return record.Refresh(ctx, w, record.Options{Policy: loadPolicy(w), Progress: report})
+}
+
+// progress shows a count on a terminal once work has taken a second.
+func (c *Console) progress(title string) (report func(done, total int), finish func()) {
+	next, shown := time.Now().Add(time.Second), false
+	report = func(done, total int) {
+		if now := time.Now(); now.After(next) && isTerminal(c.Err) {
+			next, shown = now.Add(100*time.Millisecond), true
+			_, _ = fmt.Fprintf(c.Err, "\r%s: %d of %d", title, done, total)
+		}
+	}
+	return report, func() {
+		if shown {
+			_, _ = fmt.Fprint(c.Err, "\r\x1b[K")
+		}
+	}
+}
