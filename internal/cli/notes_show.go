@@ -2,36 +2,94 @@ package cli
 
 import (
 	"context"
+	"errors"
+	"fmt"
+	"os"
+
+	"golang.org/x/term"
 
 	"gitvow/git"
 	"gitvow/internal/record"
+	"gitvow/internal/report"
 )
 
 // NotesShow is the notes show command.
 type NotesShow struct {
-	Rev  string `arg:"" optional:"" default:"HEAD" help:"The commit."`
+	Rev  string `arg:"" optional:"" default:"HEAD" help:"The commit; HEAD if none is given."`
 	JSON bool   `help:"Print JSON."`
+}
+
+// Help is the command's long help.
+func (*NotesShow) Help() string {
+	return `Shows what a commit was for, which of its lines an agent wrote, which checks ran and what the gate stopped. A commit without a record is not an error.
+
+Examples:
+
+  gitvow notes show                the last commit
+  gitvow notes show main~2 --json  another one, for a script`
 }
 
 // Run runs the command.
 func (c *NotesShow) Run(ctx context.Context, console *Console, w *git.Worktree) error {
-	console.catchUp(ctx, w)
-	commit, err := w.Resolve(ctx, c.Rev)
+	id, err := w.Resolve(ctx, c.Rev)
+	if err != nil {
+		return explainRevision(ctx, w, err)
+	}
+	reader, err := console.openReader(ctx, w)
 	if err != nil {
 		return err
 	}
-	objects := w.Objects(ctx)
-	defer objects.Close()
-	store, err := record.OpenStore(ctx, &w.Repository, objects)
+	defer reader.Close()
+	commit, err := reader.Commit(ctx, id)
 	if err != nil {
 		return err
 	}
-	note, err := store.Get(commit)
-	if err != nil {
+	console.warnAbout(commit)
+	if c.JSON {
+		return console.printJSON(struct {
+			Commit git.ID `json:"commit"`
+			report.Counts
+			Records []record.Record `json:"records"`
+		}{id, commit.Counts, commit.Records})
+	}
+	console.printf("%s", console.terminal().Note(commit))
+	if commit.Unrecorded() {
+		console.say("The commit looks agent-made (%s).", commit.AgentSign)
+	}
+	if len(commit.Records) == 0 {
+		console.say("If an agent worked on it elsewhere, run `gitvow notes fetch`; if here, `gitvow status` checks that recording works.")
+	}
+	return nil
+}
+
+// openReader catches up, and opens the notes.
+func (c *Console) openReader(ctx context.Context, w *git.Worktree) (*report.Reader, error) {
+	c.catchUp(ctx, w)
+	return report.Open(ctx, w)
+}
+
+func (c *Console) warnAbout(commit *report.Commit) {
+	for _, warning := range commit.Warnings {
+		c.say("warning: commit %s: %s", commit.ID.Short(), warning)
+	}
+}
+
+// terminal describes standard output, also while a pager stands before it.
+func (c *Console) terminal() report.Terminal {
+	width, _, _ := term.GetSize(int(os.Stdout.Fd()))
+	return report.Terminal{Color: c.color, Width: width}
+}
+
+// explainRevision adds the likely cause to an error about an unknown revision.
+func explainRevision(ctx context.Context, w *git.Worktree, err error) error {
+	if !errors.Is(err, git.ErrUnknownRevision) {
 		return err
 	}
-	return console.printJSON(struct {
-		Commit  git.ID          `json:"commit"`
-		Records []record.Record `json:"records"`
-	}{commit, note.Records()})
+	if len(w.ShallowEdge()) > 0 {
+		return fmt.Errorf("%w: %w", err, report.ErrShallow)
+	}
+	if head, headErr := w.Head(ctx); headErr == nil && head == "" {
+		return fmt.Errorf("%w: this branch has no commits yet", err)
+	}
+	return err
 }

@@ -1,0 +1,105 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"gitvow/internal/authorship"
+	"gitvow/internal/printable"
+	"gitvow/internal/record"
+)
+
+const maxRows = 200
+
+// Note returns a commit's records as text.
+func (t Terminal) Note(c *Commit) string {
+	s := &screen{Terminal: t}
+	s.line("%s %s", s.paint(yellow, c.ID.Short()), s.paint(bold, short(c.Subject, maxLine)))
+	headline := c.headline()
+	if len(c.Records) == 0 {
+		headline = "No record of an agent's work on this commit, which adds " + count(c.Added, "line")
+	} else if c.Agent > 0 {
+		headline = s.bar(c.Counts) + " " + headline
+	}
+	if c.Generated > 0 {
+		headline += s.paint(dim, "; "+count(c.Generated, "generated line")+" counted apart")
+	}
+	s.line("%s", headline)
+	for i := range c.Records {
+		s.record(c, &c.Records[i])
+	}
+	return s.String()
+}
+
+func (s *screen) record(c *Commit, r *record.Record) {
+	committer := "a person"
+	if r.CommittedBy == record.ByAgent {
+		committer = "the agent"
+	}
+	s.line("\n%s  %s", s.paint(bold, "Session "+sessionName(r.SessionID)), agentName(r.Agent, r.Model))
+	s.prose("Intent", cmp.Or(flow(r.Intent, maxLine), "(none recorded)"))
+	s.plan(r.Plan)
+	s.field("Files", s.recordFiles(c, r)...)
+	s.field("Checks", rows(r.Checks, maxRows, func(check record.Check) string {
+		return s.result(result(check)) + " " + checkCommand(check) + "  " + s.paint(dim, checkedFiles(check)+", self-reported")
+	})...)
+	s.field("Gate", rows(r.Decisions, maxRows, s.decision)...)
+	s.field("Gaps", rows(r.Gaps, maxRows, func(gap string) string { return s.paint(yellow, flow(gap, maxLine)) })...)
+	s.prose("Tools", toolList(r.Tools))
+	s.field("Tokens", tokens(r.Usage))
+	s.field("Record", fmt.Sprintf("%s, step %d, committed by %s, %s", short(r.ID, maxName), r.Step, committer, r.Time.UTC().Format(timeLayout)))
+}
+
+const timeLayout = "2006-01-02 15:04 UTC"
+
+func checkedFiles(c record.Check) string {
+	switch {
+	case c.OnCommittedTree:
+		return "on the committed files"
+	case len(c.Differing) > 0:
+		return "before changes to " + list(c.Differing, 3, pathName)
+	}
+	return "not known to have run on the committed files"
+}
+
+// recordFiles lists the files that a record names and the commit changes, with the lines that count.
+func (s *screen) recordFiles(c *Commit, r *record.Record) []string {
+	listed, column := map[string]record.File{}, 0
+	for _, file := range r.Files {
+		listed[string(file.Path)] = file
+	}
+	var files []change
+	for _, f := range c.files {
+		if _, ok := listed[f.path]; ok {
+			files, column = append(files, f), min(max(column, width(f.path)), 48)
+		}
+	}
+	return rows(files, maxRows, func(f change) string {
+		var ranges authorship.Ranges
+		for _, claim := range f.claims {
+			if claim.record == r {
+				ranges = append(ranges, claim.lines)
+			}
+		}
+		what := rangeList(ranges, 20) + s.paint(dim, "  ("+number(ranges.Count())+" of "+count(f.added, "added line")+")")
+		switch file := listed[f.path]; {
+		case f.generated:
+			what = s.paint(dim, "generated")
+		case file.CommittedBlob == "" && f.added == 0:
+			what = s.paint(dim, "deleted")
+		case len(ranges) == 0:
+			what = s.paint(dim, "changed, no lines claimed")
+		}
+		return fmt.Sprintf("%-*s  %s", column, short(f.path, maxPath), what)
+	})
+}
+
+// plan keeps the plan's own lines, which are often a list.
+func (s *screen) plan(text string) {
+	var lines []string
+	for line := range strings.Lines(printable.Cut(text, maxPlan)) {
+		lines = append(lines, s.wrap(flow(line, maxPlan), 2+labelWidth)...)
+	}
+	s.field("Plan", lines...)
+}

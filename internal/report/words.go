@@ -1,0 +1,156 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"gitvow/internal/agent"
+	"gitvow/internal/authorship"
+	"gitvow/internal/printable"
+	"gitvow/internal/record"
+	"gitvow/internal/session"
+)
+
+// How many characters of a stranger's text are shown. JSON has all of it.
+const (
+	maxName = 60
+	maxPath = 200
+	maxLine = 300
+	maxPlan = 600
+)
+
+// short makes anyone's text one harmless line of bounded length.
+func short(text string, limit int) string { return printable.Line(printable.Cut(text, limit)) }
+
+// flow is short for prose, whose line breaks mean nothing.
+func flow(text string, limit int) string {
+	return short(strings.Join(strings.Fields(printable.Cut(text, 2*limit)), " "), limit)
+}
+
+// number groups digits in threes.
+func number[N int | int64](n N) string {
+	digits := strconv.FormatInt(max(int64(n), 0), 10)
+	for at := len(digits) - 3; at > 0; at -= 3 {
+		digits = digits[:at] + "," + digits[at:]
+	}
+	return digits
+}
+
+func count(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return number(n) + " " + noun
+}
+
+// percent is the agents' share. It is 0 or 100 only when that is exact.
+func (c Counts) percent() int {
+	switch c.Agent {
+	case 0:
+		return 0
+	case c.Added:
+		return 100
+	}
+	return min(max((200*c.Agent+c.Added)/(2*c.Added), 1), 99)
+}
+
+func (c Counts) share() string { return strconv.Itoa(c.percent()) + "%" }
+
+// headline states the share without implying that the rest is a person's.
+func (c Counts) headline() string {
+	switch {
+	case c.Added == 0 && c.Generated > 0:
+		return "Only generated lines were added"
+	case c.Added == 0:
+		return "No lines were added"
+	case c.Agent == 0:
+		return "No agent is on record for the " + count(c.Added, "added line")
+	}
+	return fmt.Sprintf("Agents wrote %s of %s (%s)", number(c.Agent), count(c.Added, "added line"), c.share())
+}
+
+// sessionName shortens a UUID to its first group, as commands accept it.
+func sessionName(id string) string {
+	if len(id) == 36 && id[8] == '-' {
+		id = id[:8]
+	}
+	return short(id, maxName)
+}
+
+func agentName(name, model string) string {
+	title := short(cmp.Or(agent.Title(name), "unknown agent"), maxName)
+	if model == "" {
+		return title
+	}
+	return title + " (" + short(model, maxName) + ")"
+}
+
+func tokens(u agent.Usage) string {
+	if u == (agent.Usage{}) {
+		return ""
+	}
+	text := number(u.Input) + " in, " + number(u.Output) + " out"
+	if u.CacheRead > 0 || u.CacheWrite > 0 {
+		text += ", " + number(u.CacheRead) + " cache read, " + number(u.CacheWrite) + " cache write"
+	}
+	return text
+}
+
+// toolList names the most used tools first.
+func toolList(tools map[string]int) string {
+	names := slices.SortedFunc(maps.Keys(tools), func(a, b string) int { return cmp.Or(cmp.Compare(tools[b], tools[a]), cmp.Compare(a, b)) })
+	return list(names, 12, func(name string) string { return short(name, maxName) + " " + number(tools[name]) })
+}
+
+// list joins the first items and counts the rest.
+func list[T any](items []T, limit int, show func(T) string) string {
+	var parts []string
+	for _, item := range items[:min(len(items), limit)] {
+		parts = append(parts, show(item))
+	}
+	text := strings.Join(parts, ", ")
+	if len(items) > limit {
+		text += " and " + number(len(items)-limit) + " more"
+	}
+	return text
+}
+
+func pathName(p record.Path) string { return short(string(p), maxPath) }
+
+func rangeList(ranges authorship.Ranges, limit int) string {
+	return list(ranges, limit, func(r authorship.Range) string {
+		if r[0] == r[1] {
+			return strconv.Itoa(r[0])
+		}
+		return fmt.Sprintf("%d-%d", r[0], r[1])
+	})
+}
+
+// result takes anything but the two known outcomes as unknown.
+func result(c record.Check) session.Result {
+	if c.Result == session.Passed || c.Result == session.Failed {
+		return c.Result
+	}
+	return session.Unknown
+}
+
+func resultMark(r session.Result) string {
+	switch r {
+	case session.Passed:
+		return "✓"
+	case session.Failed:
+		return "✗"
+	}
+	return "?"
+}
+
+func checkCommand(c record.Check) string {
+	if c.Dir == "" || c.Dir == "." {
+		return short(c.Command, maxLine)
+	}
+	return short(c.Command, maxLine) + " (in " + short(c.Dir, maxPath) + ")"
+}
