@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -18,6 +19,17 @@ func init() {
 	scriptCommands["agent"] = playAgent
 	scriptCommands["repo"] = makeRepository
 	scriptCommands["shell"] = personRuns
+	scriptCommands["lines"] = checkLines
+	scriptCommands["code"] = rememberCode
+}
+
+// rememberCode sets $CODE to the approval code that the last command printed.
+func rememberCode(ts *testscript.TestScript, _ bool, _ []string) {
+	match := regexp.MustCompile(`gitvow approve ([a-z0-9]{4,})`).FindStringSubmatch(ts.ReadFile("stderr") + ts.ReadFile("stdout"))
+	if match == nil {
+		ts.Fatalf("no approval code was printed")
+	}
+	ts.Setenv("CODE", match[1])
 }
 
 // makeRepository makes a directory a repository, commits what it holds and enters it: repo DIR.
@@ -212,8 +224,6 @@ func (a *scriptedAgent) replace(path string, change func(string) string) {
 func (a *scriptedAgent) run(command string) {
 	a.call("Bash", toolInput{Command: command}, func() bool { return a.ts.Exec("sh", "-c", command) == nil })
 }
-
-func init() { scriptCommands["lines"] = checkLines }
 
 // checkLines compares a commit's agent lines, in all of its records: lines REV [SESSION:]PATH=RANGES...
 func checkLines(ts *testscript.TestScript, _ bool, args []string) {

@@ -79,7 +79,7 @@ func (h *handler) openSession() {
 	if h.state, h.unsaved = session.Open(h.ctx, e.SessionID, h.policy.Redact); h.unsaved != nil {
 		h.fail(h.here(), fmt.Errorf("opening the session: %w", h.unsaved))
 	}
-	h.state.Agent, h.state.Dir = e.Agent, e.Dir
+	h.state.Agent, h.state.Dir, h.state.Active = e.Agent, e.Dir, h.started.UTC()
 	if e.Call.Subagent == "" && e.Model != "" {
 		h.state.Model = h.state.Clean(e.Model, session.MaxSubject)
 	}

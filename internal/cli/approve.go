@@ -1,9 +1,113 @@
 package cli
 
-import "errors"
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"gitvow/internal/agent"
+	"gitvow/internal/printable"
+	"gitvow/internal/session"
+)
 
 // Approve is the approve command.
-type Approve struct{}
+type Approve struct {
+	Code    string `arg:"" optional:"" help:"The code that the blocked call printed. Without one, list what waits."`
+	Session bool   `help:"Let the rule pass for the rest of that session, not just this call."`
+	JSON    bool   `help:"Print JSON."`
+}
+
+// Help returns the long help.
+func (*Approve) Help() string {
+	return `Where an agent cannot ask you, a call that needs confirming is blocked with a
+code, which waits for an hour. Approving it lets that exact call pass once, in
+that session, within 15 minutes. Replying 'approve CODE' to the agent does the same.
+
+Examples:
+
+  gitvow approve
+  gitvow approve k4mp7x
+  gitvow approve k4mp7x --session`
+}
+
+// waitingCall is a request as this command shows it.
+type waitingCall struct {
+	Code      string    `json:"code"`
+	SessionID string    `json:"session_id"`
+	Agent     string    `json:"agent"`
+	Dir       string    `json:"dir"`
+	Subject   string    `json:"subject"`
+	Rules     []string  `json:"rules"`
+	Time      time.Time `json:"time"`
+}
+
+func newWaitingCall(state *session.State, r session.Request) waitingCall {
+	call := waitingCall{Code: r.Code, SessionID: state.ID, Agent: state.Agent, Dir: state.Dir, Subject: r.Subject, Time: r.Time}
+	for _, decision := range r.Rules {
+		if !slices.Contains(call.Rules, decision.Rule) {
+			call.Rules = append(call.Rules, decision.Rule)
+		}
+	}
+	return call
+}
 
 // Run runs the command.
-func (*Approve) Run() error { return errors.ErrUnsupported }
+func (c *Approve) Run(ctx context.Context, console *Console) error {
+	ids := session.Recent(time.Now().Add(-session.RequestLifetime - session.ApprovalLifetime))
+	if c.Code == "" {
+		return c.list(console, ids)
+	}
+	code := strings.ToLower(c.Code)
+	for _, id := range ids {
+		if !slices.ContainsFunc(session.Peek(id).Gate.Requests, func(r session.Request) bool { return r.Code == code }) {
+			continue
+		}
+		state, err := session.Open(ctx, id, nil)
+		if err != nil {
+			return err
+		}
+		request, refused := state.Approve(code, c.Session, "")
+		if err := state.Close(); err != nil {
+			return err
+		}
+		if refused == nil {
+			return c.confirm(console, newWaitingCall(state, request))
+		}
+	}
+	return fmt.Errorf("%w: %q is mistyped, used or expired; 'gitvow approve' lists what waits", session.ErrUnknownCode, c.Code)
+}
+
+func (c *Approve) confirm(console *Console, call waitingCall) error {
+	if c.JSON {
+		return console.printJSON(call)
+	}
+	scope := fmt.Sprintf("once, within %.0f minutes", session.ApprovalLifetime.Minutes())
+	if c.Session {
+		scope = "with all else under " + strings.Join(call.Rules, " and ") + ", for the rest of its session"
+	}
+	console.printf("Approved %s:\n  %s\nTell the agent to try again.\n", printable.Line(scope), printable.Line(call.Subject))
+	return nil
+}
+
+func (c *Approve) list(console *Console, ids []string) error {
+	calls := []waitingCall{}
+	for _, id := range ids {
+		state := session.Peek(id)
+		for _, request := range state.Waiting() {
+			calls = append(calls, newWaitingCall(state, request))
+		}
+	}
+	if c.JSON {
+		return console.printJSON(calls)
+	}
+	if len(calls) == 0 {
+		console.say("Nothing waits for approval.")
+	}
+	for _, call := range calls {
+		about := fmt.Sprintf("%s · %s in %s · %s ago", strings.Join(call.Rules, ", "), agent.Title(call.Agent), call.Dir, time.Since(call.Time).Round(time.Second))
+		console.printf("%s  %s\n        %s\n", console.paint(yellow, call.Code), printable.Line(call.Subject), console.paint(dim, printable.Line(about)))
+	}
+	return nil
+}

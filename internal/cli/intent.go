@@ -1,9 +1,170 @@
 package cli
 
-import "errors"
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"gitvow/git"
+	"gitvow/internal/agent"
+	"gitvow/internal/printable"
+	"gitvow/internal/scratch"
+	"gitvow/internal/session"
+	"gitvow/internal/snapshot"
+)
 
 // Intent is the intent command.
-type Intent struct{}
+type Intent struct {
+	Text    []string `arg:"" optional:"" help:"The new intent. Without one, show the present one."`
+	Clear   bool     `help:"Remove the intent. No later message replaces it."`
+	Session string   `placeholder:"ID" help:"The session; by default the latest in this repository."`
+	JSON    bool     `help:"Print JSON."`
+}
+
+// Help returns the long help.
+func (*Intent) Help() string {
+	return `The intent says what a session is for. It is the first line of your first
+message, redacted, unless you set another. A change applies to the session's
+later commits; 'gitvow notes forget' withdraws a record that is already written.
+Before a repository's first session, the intent is kept for that session.
+
+Examples:
+
+  gitvow intent
+  gitvow intent "Retry failed uploads"
+  gitvow intent --clear`
+}
 
 // Run runs the command.
-func (*Intent) Run() error { return errors.ErrUnsupported }
+func (c *Intent) Run(ctx context.Context, console *Console, w *git.Worktree) error {
+	text := strings.Join(c.Text, " ")
+	switch {
+	case c.Clear && len(c.Text) > 0:
+		return errors.New("give either an intent or --clear")
+	case len(c.Text) > 0 && strings.TrimSpace(text) == "":
+		return errors.New("the intent is empty; use --clear to remove it")
+	}
+	id, err := c.sessionID(ctx, w)
+	if err != nil {
+		return err
+	}
+	var intent string
+	if id == "" {
+		intent, err = c.forNextSession(w, text)
+	} else {
+		intent, err = c.forSession(ctx, w, id, text)
+	}
+	switch {
+	case err != nil:
+		return err
+	case c.JSON:
+		return console.printJSON(struct {
+			SessionID string `json:"session_id"`
+			Intent    string `json:"intent"`
+		}{id, intent})
+	case intent != "":
+		console.printf("%s\n", printable.Line(intent))
+	}
+	switch {
+	case id == "" && intent != "":
+		console.say("No session has run here yet; the next one takes this intent.")
+	case id == "":
+		console.say("No session has run here yet.")
+	case intent == "":
+		console.say("Session %s has no intent.", printable.Line(id))
+	}
+	return nil
+}
+
+func (c *Intent) changes() bool { return c.Clear || len(c.Text) > 0 }
+
+func (c *Intent) forNextSession(w *git.Worktree, text string) (string, error) {
+	if !c.changes() {
+		return session.PreparedIntent(&w.Repository), nil
+	}
+	state := session.State{Redact: loadPolicy(w).Redact}
+	state.SetIntent(text)
+	return state.Intent, session.PrepareIntent(&w.Repository, state.Intent)
+}
+
+func (c *Intent) forSession(ctx context.Context, w *git.Worktree, id, text string) (intent string, err error) {
+	state := session.Peek(id)
+	if c.changes() {
+		if state, err = session.Open(ctx, id, loadPolicy(w).Redact); err != nil {
+			return "", err
+		}
+		defer func() { err = errors.Join(err, state.Close()) }()
+		unlock, err := scratch.LockRepository(ctx, &w.Repository)
+		if err != nil {
+			return "", err
+		}
+		defer unlock()
+	}
+	objects := w.Objects(ctx)
+	defer objects.Close()
+	chain, err := snapshot.OpenChain(ctx, &w.Repository, objects, id)
+	if err != nil {
+		return "", err
+	}
+	if state.Adopt(chain.Facts); !c.changes() {
+		return state.Intent, nil
+	}
+	state.SetIntent(text)
+	facts := chain.Facts
+	facts.Intent, facts.IntentSettled = state.Intent, true
+	return state.Intent, chain.SaveFacts(ctx, facts)
+}
+
+// sessionID prefers the session whose shell this is. It returns "" when none has run here.
+func (c *Intent) sessionID(ctx context.Context, w *git.Worktree) (string, error) {
+	ids, err := sessionsIn(ctx, w)
+	if err != nil {
+		return "", err
+	}
+	if c.Session == "" {
+		if _, id := agent.FromEnvironment(os.Getenv); slices.Contains(ids, id) {
+			return id, nil
+		}
+		return append(ids, "")[0], nil
+	}
+	if slices.Contains(ids, c.Session) {
+		return c.Session, nil
+	}
+	ids = slices.DeleteFunc(ids, func(id string) bool { return !strings.HasPrefix(id, c.Session) })
+	if len(ids) != 1 {
+		return "", fmt.Errorf("%s here start with %q; 'gitvow sessions' lists them", count(len(ids), "session"), c.Session)
+	}
+	return ids[0], nil
+}
+
+// sessionsIn returns a repository's sessions, those of this worktree first and the latest first.
+func sessionsIn(ctx context.Context, w *git.Worktree) ([]string, error) {
+	var ids []string
+	for _, id := range session.Recent(time.Time{}) {
+		state := session.Peek(id)
+		if own, err := git.Find(state.Dir); err == nil && own.Root == w.Root || slices.Contains(state.Worktrees, w.Root) {
+			ids = append(ids, id)
+		}
+	}
+	refs, err := w.Refs(ctx, snapshot.RefPrefix)
+	objects := w.Objects(ctx)
+	defer objects.Close()
+	var tips []snapshot.Step
+	for _, ref := range refs {
+		for step, err := range snapshot.Walk(objects, ref.ID) {
+			if err == nil && !slices.Contains(ids, step.SessionID) {
+				tips = append(tips, step)
+			}
+			break
+		}
+	}
+	slices.SortFunc(tips, func(a, b snapshot.Step) int { return b.Time.Compare(a.Time) })
+	for _, step := range tips {
+		ids = append(ids, step.SessionID)
+	}
+	return ids, err
+}

@@ -22,14 +22,15 @@ type State struct {
 	ID string `json:"id"`
 	Facts
 
-	Dir          string   `json:"dir,omitempty"`
-	Worktrees    []string `json:"worktrees,omitempty"` // roots of those that hold steps of it, the latest last
-	Resumed      bool     `json:"resumed,omitempty"`
-	Turn         int64    `json:"turn,omitempty"` // when it began, in Unix milliseconds
-	IntentPrompt string   `json:"intent_prompt,omitempty"`
-	Disowned     bool     `json:"disowned,omitempty"` // the intent in its steps came from no person
-	IntentByHand bool     `json:"intent_by_hand,omitempty"`
-	Scheduled    []string `json:"scheduled,omitempty"` // hashes of prompts that the model will send itself
+	Active       time.Time `json:"active,omitzero"` // its last event, other than a read-only call
+	Dir          string    `json:"dir,omitempty"`
+	Worktrees    []string  `json:"worktrees,omitempty"` // roots of those that hold steps of it, the latest last
+	Resumed      bool      `json:"resumed,omitempty"`
+	Turn         int64     `json:"turn,omitempty"` // when it began, in Unix milliseconds
+	IntentPrompt string    `json:"intent_prompt,omitempty"`
+	Disowned     bool      `json:"disowned,omitempty"` // the intent in its steps came from no person
+	IntentByHand bool      `json:"intent_by_hand,omitempty"`
+	Scheduled    []string  `json:"scheduled,omitempty"` // hashes of prompts that the model will send itself
 
 	Transcripts []string     `json:"transcripts,omitempty"`
 	Cursor      agent.Cursor `json:"cursor,omitzero"`
@@ -175,7 +176,7 @@ func Recent(since time.Time) []string {
 			continue
 		}
 		if s, ok := scratch.Read[State](scratch.UserPath("sessions", entry.Name())); ok {
-			found = append(found, dated{s.ID, info.ModTime()})
+			found = append(found, dated{s.ID, s.Active})
 		}
 	}
 	slices.SortFunc(found, func(a, b dated) int { return b.time.Compare(a.time) })
