@@ -1,9 +1,66 @@
 package cli
 
-import "errors"
+import (
+	"context"
 
-// NotesForget is the notes forget command.
-type NotesForget struct{}
+	"gitvow/git"
+	"gitvow/internal/printable"
+	"gitvow/internal/record"
+	"gitvow/internal/scratch"
+	"gitvow/internal/session"
+)
+
+// NotesForget withdraws a record.
+type NotesForget struct {
+	ID string `arg:"" help:"The record's id, or a unique prefix of it."`
+}
+
+// Help is the long description.
+func (*NotesForget) Help() string {
+	return `Replaces a record, on every commit that holds it, with a line that keeps only its id and session. This cannot be undone: no rewrite or fetch brings the record back. Once you push, colleagues lose it at their next fetch.
+
+The text stays in the history of the notes, here and on any remote that received it. docs/sharing.md says how to purge that.
+
+Examples:
+
+    gitvow notes show --json HEAD   # find the id
+    gitvow notes forget 4f2a91
+    gitvow notes push`
+}
 
 // Run runs the command.
-func (*NotesForget) Run() error { return errors.ErrUnsupported }
+func (cmd *NotesForget) Run(ctx context.Context, console *Console, w *git.Worktree) error {
+	console.catchUp(ctx, w)
+	unlock, err := scratch.LockRepository(ctx, &w.Repository)
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	objects := w.Objects(ctx)
+	defer objects.Close()
+	store, err := record.OpenStore(ctx, &w.Repository, objects)
+	if err != nil {
+		return err
+	}
+	gone, err := store.Forget(ctx, cmd.ID)
+	if err != nil {
+		return err
+	}
+	if len(gone.Commits) == 0 {
+		console.printf("Record %s was already withdrawn.\n", printable.Line(gone.ID))
+		return nil
+	}
+	console.printf("Withdrew record %s from %s.\n", printable.Line(gone.ID), count(len(gone.Commits), "commit"))
+	console.say("If it was shared, withdraw it there too: gitvow notes push")
+	if gone.Intent == "" {
+		return nil
+	}
+	if session.Peek(gone.SessionID).Intent == gone.Intent {
+		console.say("Session %s still has this intent, and its next record would too. To clear it: gitvow intent --clear", gone.SessionID)
+	}
+	others, err := store.Mentioning(ctx, gone.Intent)
+	if len(others) > 0 {
+		console.say("The same intent is still in the notes of %s, such as %s.", count(len(others), "commit"), others[0].Short())
+	}
+	return err
+}

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"time"
@@ -18,7 +19,7 @@ func loadPolicy(w *git.Worktree) *policy.Policy {
 	return p
 }
 
-// catchUp records the commits that no hook has seen. A command that reads the record calls it
+// catchUp merges fetched notes and records the commits that no hook has seen. A command that reads the record calls it
 // first, and goes on if it fails: what is there is still true.
 func (c *Console) catchUp(ctx context.Context, w *git.Worktree) {
 	if err := c.mustCatchUp(ctx, w); err != nil {
@@ -29,7 +30,9 @@ func (c *Console) catchUp(ctx context.Context, w *git.Worktree) {
 func (c *Console) mustCatchUp(ctx context.Context, w *git.Worktree) error {
 	report, finish := c.progress("Recording new commits")
 	defer finish()
-	return record.Refresh(ctx, w, record.Options{Policy: loadPolicy(w), Progress: report})
+	// Fetched notes come first: a new commit may be a rewrite of a colleague's.
+	fetched := record.RefreshFetched(ctx, &w.Repository)
+	return errors.Join(fetched, record.Refresh(ctx, w, record.Options{Policy: loadPolicy(w), Progress: report}))
 }
 
 // progress shows a count on a terminal once work has taken a second.

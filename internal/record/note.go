@@ -98,7 +98,10 @@ func (n Note) current() []line {
 			best[l.record.ID] = l
 		}
 	}
-	return slices.DeleteFunc(lines, func(l line) bool { return l.problem == "" && best[l.record.ID].text != l.text })
+	return slices.DeleteFunc(lines, func(l line) bool {
+		winner := best[l.record.ID]
+		return winner.text != l.text && (l.problem == "" || winner.record.Removed)
+	})
 }
 
 func (r Record) supersedes(other Record) bool {
@@ -116,6 +119,42 @@ func (n Note) With(r Record) (Note, error) {
 
 // Merge returns the union of two notes.
 func (n Note) Merge(other Note) Note { return Note{lines: slices.Concat(n.lines, other.lines)} }
+
+// Beyond returns the lines that the note would add to another.
+func (n Note) Beyond(other Note) Note {
+	return Note{lines: slices.DeleteFunc(n.Merge(other).current(), func(l line) bool {
+		return slices.ContainsFunc(other.lines, func(o line) bool { return o.text == l.text })
+	})}
+}
+
+// Withdrawing returns the lines of the note that withdraw a record which other holds.
+func (n Note) Withdrawing(other Note) Note {
+	return Note{lines: slices.DeleteFunc(n.current(), func(l line) bool {
+		return l.problem != "" || !l.record.Removed || !slices.ContainsFunc(other.lines, func(o line) bool { return o.record.ID == l.record.ID })
+	})}
+}
+
+// tombstone is all that stays of a withdrawn record.
+type tombstone struct {
+	Schema    int    `json:"schema"`
+	ID        string `json:"id"`
+	Revision  int    `json:"revision"`
+	Removed   bool   `json:"removed"`
+	SessionID string `json:"session_id"`
+}
+
+// without returns the note with a tombstone for each record that is withdrawn, even one of a
+// newer schema, and whether there was any.
+func (n Note) without(withdrawn map[string]bool) (Note, bool) {
+	var stones Note
+	for _, l := range n.current() {
+		if r := l.record; withdrawn[r.ID] && (!r.Removed || l.problem != "") {
+			text, _ := marshal(tombstone{Schema: Schema, ID: r.ID, Revision: r.Revision + 1, Removed: true, SessionID: r.SessionID})
+			stones.lines = append(stones.lines, parseLine(string(text)))
+		}
+	}
+	return n.Merge(stones), !stones.Empty()
+}
 
 // unreadable returns the lines that a rewrite must take along without understanding them.
 func (n Note) unreadable() Note {

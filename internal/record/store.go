@@ -1,6 +1,7 @@
 package record
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -183,7 +184,7 @@ func (s *Store) Save(ctx context.Context, others ...git.NewCommit) ([]git.Writte
 // MergeFrom puts the union of each note here and in other. since, if not empty, is an earlier
 // state of other that was merged already.
 func (s *Store) MergeFrom(ctx context.Context, other *Store, since git.ID) error {
-	commits, err := other.commitsChangedSince(ctx, since)
+	commits, err := other.ChangedSince(ctx, cmp.Or(since, s.tip))
 	if err != nil {
 		return err
 	}
@@ -203,18 +204,29 @@ func (s *Store) MergeFrom(ctx context.Context, other *Store, since git.ID) error
 	return nil
 }
 
-func (s *Store) commitsChangedSince(ctx context.Context, since git.ID) ([]git.ID, error) {
-	if since == "" || s.tip == "" {
+// ChangedSince lists the commits that have a note here which another notes commit lacks or has
+// otherwise. It costs in proportion to the difference.
+func (s *Store) ChangedSince(ctx context.Context, other git.ID) ([]git.ID, error) {
+	if other == "" || s.tip == "" {
 		return s.Commits(ctx)
 	}
-	changes, err := s.repo.TreeChanges(ctx, since, s.tip)
+	if other == s.tip {
+		return nil, nil
+	}
+	changes, err := s.repo.TreeChanges(ctx, other, s.tip)
+	before := map[git.ID]git.ID{} // the same note may lie at another depth
+	for _, change := range changes {
+		if commit, ok := CommitOf(change.Old.Path); ok && change.Old.ID != "" {
+			before[commit] = change.Old.ID
+		}
+	}
 	var commits []git.ID
 	for _, change := range changes {
-		if commit, ok := CommitOf(change.New.Path); ok && change.New.ID != "" {
+		if commit, ok := CommitOf(change.New.Path); ok && change.New.ID != "" && change.New.ID != before[commit] {
 			commits = append(commits, commit)
 		}
 	}
-	return commits, err
+	return slices.Compact(slices.Sorted(slices.Values(commits))), err
 }
 
 // Link makes the alias stand for the notes. If someone made it a ref of its own, its notes are merged in first.

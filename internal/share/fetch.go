@@ -1,0 +1,68 @@
+package share
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+
+	"gitvow/git"
+	"gitvow/internal/record"
+	"gitvow/internal/scratch"
+)
+
+// Fetched is what a fetch found.
+type Fetched struct {
+	Remote   string
+	HasNotes bool
+	Commits  int // whose notes changed here
+}
+
+// Fetch brings in a remote's notes and merges them. An empty remote is the usual one.
+func (c *Clone) Fetch(ctx context.Context, remote string) (Fetched, error) {
+	result := Fetched{Remote: cmp.Or(remote, c.notesRemote(), c.usualRemote(c.config.Get("branch."+c.Branch(ctx)+".remote")))}
+	if err := c.check(result.Remote); err != nil {
+		return result, err
+	}
+	endpoints, err := c.endpoints(ctx, result.Remote, false)
+	if err != nil {
+		return result, err
+	}
+	unlock, err := c.lock(ctx)
+	if err != nil {
+		return result, err
+	}
+	defer unlock()
+	before, err := c.ReadRef(ctx, record.NotesRef)
+	if err != nil {
+		return result, err
+	}
+	tip, err := c.fetch(ctx, endpoints[0], result.Remote)
+	if err != nil {
+		return result, err
+	}
+	store, err := record.OpenStore(ctx, &c.Repository, nil)
+	if err != nil {
+		return result, err
+	}
+	changed, err := store.ChangedSince(ctx, before)
+	result.HasNotes, result.Commits = tip != "", len(changed)
+	return result, err
+}
+
+// fetch returns the remote's notes commit, once it is merged. The caller holds the sharing lock.
+func (c *Clone) fetch(ctx context.Context, from git.Endpoint, remote string) (git.ID, error) {
+	c.BreakRefLock(ctx, syncedRef(remote))
+	if err := from.Fetch(ctx, refspec(syncedRef(remote))); err != nil {
+		return "", fmt.Errorf("fetching notes from %s: %w", remote, err)
+	}
+	tip, err := c.ReadRef(ctx, syncedRef(remote))
+	if err != nil {
+		return "", err
+	}
+	return tip, record.RefreshFetched(ctx, &c.Repository)
+}
+
+// lock lets one push or fetch run at a time. No hook waits for it, so it may be held over the network.
+func (c *Clone) lock(ctx context.Context) (unlock func(), err error) {
+	return scratch.Lock(ctx, scratch.Path(&c.Repository, "share.lock"))
+}

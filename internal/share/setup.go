@@ -1,0 +1,141 @@
+package share
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"gitvow/git"
+	"gitvow/internal/githook"
+	"gitvow/internal/record"
+)
+
+// Feature is something that needs git hooks. Its value is its flag of gitvow install.
+type Feature string
+
+// The features.
+const (
+	Sharing  Feature = "--share"
+	Trailers Feature = "--trailers"
+)
+
+func (f Feature) key() string {
+	if f == Sharing {
+		return shareKey
+	}
+	return trailersKey
+}
+
+func (f Feature) hooks() []githook.Name {
+	if f == Sharing {
+		return []githook.Name{githook.PrePush}
+	}
+	return []githook.Name{githook.PrepareCommitMsg, githook.CommitMsg}
+}
+
+// On reports whether a feature is turned on in this clone.
+func (c *Clone) On(f Feature) bool { return c.config.Bool(f.key()) }
+
+// Edit is one change to the repository's configuration or hooks.
+type Edit struct {
+	What, Where string
+	Apply       func(context.Context) error
+}
+
+// Plan is what turning a feature on or off takes.
+type Plan struct {
+	Edits  []Edit
+	Advice []string // what is left to the person
+}
+
+// PlanInstall changes nothing.
+func (c *Clone) PlanInstall(f Feature) Plan {
+	var plan Plan
+	var settings []git.Setting
+	if !c.On(f) {
+		settings = append(settings, git.Setting{Key: f.key(), Value: "true"})
+	}
+	if f == Sharing {
+		settings = append(settings, c.missingRefspecs()...)
+		plan.Advice = c.fetchAdvice()
+	}
+	for _, s := range settings {
+		plan.Edits = append(plan.Edits, settingEdit(s, c.AddSetting))
+	}
+	for _, name := range f.hooks() {
+		switch hook := githook.Find(c.Worktree, c.config, name); {
+		case hook.Calls(c.Worktree):
+		case hook.Foreign != "":
+			plan.Advice = append(plan.Advice, fmt.Sprintf("gitvow leaves the %s hook alone, because %s.\nAdd this line at the top of %s, below any #! line:\n\n    %s",
+				name, hook.Foreign, c.short(hook.Editable()), name.Line()))
+		default:
+			plan.Edits = append(plan.Edits, Edit{"a call of gitvow", c.short(hook.Path), func(context.Context) error { return hook.Add() }})
+		}
+	}
+	return plan
+}
+
+// PlanUninstall changes nothing.
+func (c *Clone) PlanUninstall(f Feature) Plan {
+	var plan Plan
+	for _, s := range c.config {
+		fetches := f == Sharing && strings.HasSuffix(s.Key, ".fetch") && strings.HasPrefix(s.Value, "+"+record.NotesRef+"*:"+record.RemotesPrefix)
+		if s.Local && (fetches || s.Key == f.key() && s.Value == "true") {
+			plan.Edits = append(plan.Edits, settingEdit(s, c.RemoveSetting))
+		}
+	}
+	for _, name := range f.hooks() {
+		active := githook.Find(c.Worktree, c.config, name)
+		for _, hook := range slices.Compact([]githook.Hook{active, githook.Default(c.Worktree, name)}) {
+			for _, file := range hook.Edited() {
+				plan.Edits = append(plan.Edits, Edit{"the call of gitvow", c.short(file), func(context.Context) error { return hook.Remove(file) }})
+			}
+		}
+		if c.On(f) && len(active.Edited()) == 0 && active.Calls(c.Worktree) {
+			plan.Advice = append(plan.Advice, fmt.Sprintf("The line that calls gitvow from %s is yours to remove. It now does nothing in this clone.", c.short(active.Editable())))
+		}
+	}
+	return plan
+}
+
+func settingEdit(s git.Setting, change func(context.Context, git.Setting) error) Edit {
+	return Edit{s.Key + " = " + s.Value, "the repository's git config", func(ctx context.Context) error { return change(ctx, s) }}
+}
+
+func (c *Clone) short(path string) string {
+	if rest, ok := strings.CutPrefix(path, c.Root); ok && len(rest) > 1 && strings.ContainsAny(rest[:1], `/\`) {
+		return rest[1:]
+	}
+	return path
+}
+
+// missingRefspecs returns the settings that would make git fetch bring notes.
+func (c *Clone) missingRefspecs() []git.Setting {
+	var missing []git.Setting
+	for _, remote := range c.config.Remotes() {
+		want := git.Setting{Key: "remote." + remote + ".fetch", Value: refspec(fetchedRef(remote))}
+		// A remote's first refspec would change what git pull merges.
+		if present := c.config.All(want.Key); len(present) > 0 && !slices.Contains(present, want.Value) && !c.filters(remote) {
+			missing = append(missing, want)
+		}
+	}
+	return missing
+}
+
+// filters reports whether git fetch would bring a remote's notes without their text, as in a partial clone.
+func (c *Clone) filters(remote string) bool {
+	return c.config.Get("remote."+remote+".partialclonefilter") != ""
+}
+
+func (c *Clone) fetchAdvice() []string {
+	switch remotes := c.config.Remotes(); {
+	case len(remotes) == 0:
+		return []string{"Once there is a remote, run gitvow install --share again, so that git fetch brings its notes."}
+	case c.notesRemote() != "":
+		return []string{fmt.Sprintf("Notes go to the remote %s. git fetch --all and gitvow notes fetch bring them in.", c.notesRemote())}
+	case slices.ContainsFunc(remotes, c.filters):
+		return []string{"In a partial clone git fetch cannot bring notes. gitvow notes fetch does, and so does each push of yours."}
+	}
+	return nil
+}
