@@ -3,7 +3,9 @@ package main
 import (
 	"encoding/json"
 	"flag"
+	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strconv"
 	"strings"
@@ -26,10 +28,20 @@ func TestScripts(t *testing.T) {
 		Dir:                 filepath.Join("testdata", "scripts"),
 		Setup:               isolate,
 		Cmds:                scriptCommands,
+		Condition:           condition,
 		UpdateScripts:       *update,
 		RequireExplicitExec: true,
 		RequireUniqueNames:  true,
 	})
+}
+
+// condition answers [reftable], which git has had since 2.45.
+func condition(name string) (bool, error) {
+	if name != "reftable" {
+		return false, fmt.Errorf("unknown condition %q", name)
+	}
+	usage, _ := exec.Command("git", "init", "-h").CombinedOutput() // it exits 129
+	return strings.Contains(string(usage), "ref-format"), nil
 }
 
 // isolate gives a script its own HOME and a git that knows nothing of this machine.

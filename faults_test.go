@@ -1,0 +1,60 @@
+package main
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/rogpeppe/go-internal/testscript"
+)
+
+func init() {
+	scriptCommands["guard"] = func(ts *testscript.TestScript, _ bool, _ []string) { ts.Setenv("GUARDED", usersState(ts)) }
+	scriptCommands["unharmed"] = checkUnharmed
+	scriptCommands["recovers"] = checkRecovers
+}
+
+// usersState describes all that is the user's in the current repository: files, index, settings and refs.
+func usersState(ts *testscript.TestScript) string {
+	var state strings.Builder
+	root := ts.MkAbs(".")
+	ts.Check(filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
+		if err != nil {
+			return err
+		}
+		name := filepath.ToSlash(strings.TrimPrefix(path, root))
+		if dir, _ := filepath.Split(name); dir == "/.git/" && entry.IsDir() {
+			return fs.SkipDir
+		}
+		info, err := entry.Info()
+		if err == nil && !entry.IsDir() {
+			var content []byte
+			if info.Mode().IsRegular() {
+				content, _ = os.ReadFile(path) // some are unreadable on purpose
+			}
+			fmt.Fprintf(&state, "%q %v %.6x\n", name, info.Mode(), sha256.Sum256(content))
+		}
+		return err
+	}))
+	ts.Check(ts.Exec("git", "for-each-ref", "refs/heads", "refs/tags", "refs/remotes", "refs/stash"))
+	return state.String() + ts.ReadFile("stdout")
+}
+
+func checkUnharmed(ts *testscript.TestScript, _ bool, _ []string) {
+	if before, now := ts.Getenv("GUARDED"), usersState(ts); now != before {
+		ts.Fatalf("the user's state was\n%s\nand is now\n%s", before, now)
+	}
+	ts.Check(ts.Exec("git", "fsck", "--strict", "--no-dangling"))
+}
+
+func checkRecovers(ts *testscript.TestScript, _ bool, _ []string) {
+	ts.Setenv("EXPECT_GAPS", "")
+	name := "recovered" + ts.Getenv("AGENT_CALLS") + ".txt"
+	playAgent(ts, false, []string{"prompt", "Go on"})
+	playAgent(ts, false, []string{"write", name, "written in " + name + `\n`})
+	playAgent(ts, false, []string{"run", "git add " + name + " && git commit -qm recovered " + name})
+	checkLines(ts, false, []string{"HEAD", name + "=1"})
+}
