@@ -84,7 +84,7 @@ func (r *Repository) command(ctx context.Context, c call) (*process, error) {
 		return nil, ErrNotInstalled
 	}
 	// Later settings win, so a call can turn the monitor back on.
-	settings := append([]string{"core.hooksPath=" + os.DevNull, "core.fsmonitor=false", "gc.auto=0", "maintenance.auto=false"}, c.config...)
+	settings := append([]string{"core.hooksPath=" + os.DevNull, "core.fsmonitor=false", "gc.auto=0", "maintenance.auto=false", "i18n.logOutputEncoding=UTF-8"}, c.config...)
 	var args []string
 	for _, setting := range settings {
 		args = append(args, "-c", setting)

@@ -65,13 +65,12 @@ func (h *handler) begin(result gate.Result, asked []session.Decision) {
 		h.end(open[0], ending{ran: true, outcome: agent.Unknown})
 	}
 	for _, root := range call.Roots {
-		prepare := func(w *workspace) error { return w.beforeShell(call) }
-		if call.Kind == agent.Edit {
-			prepare = func(w *workspace) error { return w.beforeEdit(call) }
-		}
-		if !h.inWorktree(root, prepare) {
-			call.Blind = append(call.Blind, root)
-		}
+		h.inWorktree(root, func(w *workspace) error {
+			if call.Kind == agent.Edit {
+				return w.beforeEdit(call)
+			}
+			return w.beforeShell(call)
+		})
 	}
 	if len(call.Asked)+len(call.AtCommit) > 0 || result.Effects.Writes {
 		h.state.Begin(call)
@@ -160,6 +159,7 @@ func (h *handler) end(call session.Call, end ending) {
 		h.state.Defer(call.AtCommit)
 	}
 	roots := call.Roots
+	call.Blind = slices.Clone(h.state.Blind)
 	// A command can create the repository that it goes on to work in.
 	if e := call.Effects; end.ran && (call.Started.IsZero() || authors(e) || e.Commits) {
 		roots = h.rootsOf(slices.Concat(roots, e.Dirs))

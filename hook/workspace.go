@@ -26,20 +26,21 @@ type workspace struct {
 }
 
 // inWorktree runs work in the worktree that holds a path, unless there is none or its policy turns
-// recording off. It reports false when the work failed, which it has noted as a gap.
-func (h *handler) inWorktree(path string, work func(*workspace) error) bool {
+// recording off. A failure becomes a gap.
+func (h *handler) inWorktree(path string, work func(*workspace) error) {
 	worktree, err := git.Find(path)
 	if err != nil {
-		return true
+		return
 	}
 	w := &workspace{Worktree: worktree, h: h, policy: h.policyOf(worktree)}
 	if !w.policy.Snapshots.Enabled {
-		return true
+		return
 	}
-	if err = w.locked(work); err != nil {
-		h.fail(worktree, err)
+	if err := w.locked(work); err != nil {
+		if h.fail(worktree, err); !slices.Contains(h.state.Blind, w.Root) {
+			h.state.Blind = append(h.state.Blind, w.Root)
+		}
 	}
-	return err == nil
 }
 
 // policyOf returns a worktree's own policy, whose redaction from now on applies to the session too.
@@ -95,6 +96,9 @@ func (w *workspace) snapshot(scope snapshot.Scope, edited ...string) (*snapshot.
 	}
 	if err == nil {
 		_, err = w.save(r, nil, nil)
+	}
+	if err == nil && scope == snapshot.Everything {
+		w.h.state.Blind = slices.DeleteFunc(w.h.state.Blind, func(root string) bool { return root == w.Root })
 	}
 	return r, err
 }

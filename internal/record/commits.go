@@ -171,7 +171,9 @@ func (u *catchUp) madeByCall(c *commit) bool {
 		return false
 	}
 	// With no word of how things stood before the call, only the commit's time and place speak for it.
-	if call.Flight.Tips == nil && c.CommitTime.Before(call.Began.Add(-time.Second)) && (c.ID != call.Head || !call.Flight.Commits) {
+	during := !call.Flight.Started.IsZero() && c.CommitTime.After(call.Flight.Started)
+	last := c.ID == call.Head && (call.Flight.Commits || !c.CommitTime.Before(call.Began.Add(-time.Second)))
+	if call.Flight.Tips == nil && !during && !last {
 		return false
 	}
 	if call.Flight.Tips != nil && c.CommitTime.After(call.Flight.Started.Add(-time.Second)) && c.CommitTime.Before(call.Began.Add(-time.Second)) {

@@ -23,7 +23,7 @@ type Call struct {
 	Effects       gate.Effects   `json:"effects,omitzero"`         // its checks redacted
 	SilentFailure bool           `json:"silent_failure,omitempty"` // its client reports no end of a call that fails
 	Roots         []string       `json:"roots,omitempty"`          // of the worktrees that it may write to
-	Blind         []string       `json:"blind,omitempty"`          // those whose state before it could not be saved
+	Blind         []string       `json:"-"`                        // when it ends: those that may have changed unseen before it began
 	Asked         []Decision     `json:"asked,omitempty"`          // what the client is asking the person
 	AtCommit      []Deferred     `json:"at_commit,omitempty"`      // what the next commit must ask, if this runs
 }

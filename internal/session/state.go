@@ -25,6 +25,7 @@ type State struct {
 	Active       time.Time `json:"active,omitzero"` // its last event, other than a read-only call
 	Dir          string    `json:"dir,omitempty"`
 	Worktrees    []string  `json:"worktrees,omitempty"` // roots of those that hold steps of it, the latest last
+	Blind        []string  `json:"blind,omitempty"`     // roots of those whose last snapshot failed
 	Resumed      bool      `json:"resumed,omitempty"`
 	Turn         int64     `json:"turn,omitempty"` // when it began, in Unix milliseconds
 	IntentPrompt string    `json:"intent_prompt,omitempty"`
