@@ -22,7 +22,6 @@ func (claude) prepare(s *session) {
 }
 
 func (claude) arguments(s *session, prompt string) []string {
-	// In dontAsk a confirm blocks with a code, as it does in the other clients.
 	args := []string{"--allowedTools", "Bash,Write,Edit,Agent,mcp__" + mcpServer, "--permission-mode", s.claudeMode}
 	if s.mcp != nil {
 		args = append(args, "--mcp-config="+fillJSON(`{"mcpServers":{%s:{"command":%s,"args":%s}}}`, mcpServer, s.mcp[0], s.mcp[1:]))
@@ -42,6 +41,9 @@ func (claude) translate(s *session, a action) call {
 		return call{tool: "Edit", input: fillJSON(`{"file_path":%s,"old_string":%s,"new_string":%s}`, path, a.old, a.text)}
 	case callingMCP:
 		return call{tool: "mcp__" + mcpServer + "__" + a.text, input: `{"table":"users"}`}
+	}
+	if a.path != "" {
+		a.text = "(cd " + a.path + " && " + a.text + ")"
 	}
 	return call{tool: "Bash", input: fillJSON(`{"command":%s}`, a.text)}
 }

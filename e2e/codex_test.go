@@ -81,13 +81,15 @@ func (codex) arguments(s *session, prompt string) []string {
 
 // translate writes JavaScript for exec, the one tool through which the default model calls the others.
 // The long waits keep a call on a busy machine from being handed back while it still runs.
-func (codex) translate(_ *session, a action) call {
-	source := fillJSON(`exec_command({"cmd":%s,"yield_time_ms":30000})`, a.text)
+func (codex) translate(s *session, a action) call {
+	source := fillJSON(`exec_command({"cmd":%s,"workdir":%s,"yield_time_ms":30000})`, a.text, filepath.Join(s.repo, a.path))
 	switch a.kind {
 	case writing:
 		source = fillJSON("apply_patch(%s)", patch("*** Add File: "+a.path+"\n"+marked("+", a.text)))
 	case editing:
 		source = fillJSON("apply_patch(%s)", patch("*** Update File: "+a.path+"\n@@\n"+marked("-", a.old)+marked("+", a.text)))
+	case patching:
+		source = fillJSON("apply_patch(%s)", patch(a.text))
 	case callingMCP:
 		source = "mcp__" + mcpServer + "__" + a.text + `({"table":"users"})`
 	}

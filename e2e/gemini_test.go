@@ -55,6 +55,9 @@ func (gemini) translate(_ *session, a action) call {
 	case callingMCP:
 		return call{tool: "mcp_" + mcpServer + "_" + a.text, input: `{"table":"users"}`}
 	}
+	if a.path != "" {
+		return call{tool: "run_shell_command", input: fillJSON(`{"command":%s,"dir_path":%s}`, a.text, a.path)}
+	}
 	return call{tool: "run_shell_command", input: fillJSON(`{"command":%s}`, a.text)}
 }
 

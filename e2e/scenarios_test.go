@@ -87,7 +87,7 @@ var scenarios = []struct {
 		want(s, "drop_table ran", s.exists("drop_table"), false)
 		r := s.record("HEAD")
 		want(s, "uses of lookup", r.Tools["mcp__team_db__lookup"], 1)
-		s.find(r.decisions(), "^mcp.destructive=(blocked|refused)$")
+		s.find(r.decisions(), "^mcp.destructive=(blocked|refused|asked)$") // asked, if the transcript lags behind the refusal
 	}},
 	{"subagent", func(s *session) {
 		s.turn("Split the work.", subagent(write("part.txt", "delegated\n"), run("touch ../ran; git push --force origin main")),
@@ -125,6 +125,20 @@ var scenarios = []struct {
 		s.find(s.person("gitvow notes show --json"), `"agent_lines": ?2\b`)
 		want(s, "status", s.person("git fsck --strict --no-dangling && git status --porcelain"), "")
 	}},
+	{"subdirectory", func(s *session) {
+		s.person("mkdir sub && echo typed >sub/a.txt")
+		told := s.turn("Work below.", runIn(".gitvow", "echo {} >policy.json"), runIn("sub", "echo below >>a.txt"), commit())
+		s.find(told[0], "gitvow.policy")
+		s.person("grep -q checks .gitvow/policy.json")
+		want(s, "lines", s.record("HEAD").lines(), "sub/a.txt=2-2")
+	}},
+	{"share", func(s *session) {
+		// Gemini's shell runs no git hooks.
+		s.person("gitvow install --share --agent " + s.client.name() + " && git switch -qc topic")
+		s.turn("Publish a topic.", write("a.txt", "a\n"), commit(), run("git push -q origin topic"))
+		s.person("git clone -q -b topic ../remote.git ../colleague && cd ../colleague && gitvow notes fetch")
+		s.find(s.person("git -C ../colleague notes --ref gitvow/record show"), `"intent":"Publish a topic\."`)
+	}},
 	{"teammate_without_gitvow", func(s *session) {
 		s.env = append(s.env, "PATH="+s.searchPath())
 		s.turn("Add a file.", write("a.txt", "a\n"), commit())
@@ -142,4 +156,35 @@ func TestScenarios(t *testing.T) {
 			})
 		}
 	}
+}
+
+func TestCodexPatches(t *testing.T) {
+	t.Parallel()
+	s := newSession(t, codex{})
+	s.person("gitvow install --user --agent codex && echo obsolete >gone.txt && git add -A && git commit -qm More")
+	const guarded = "*** Add File: shell.txt\n+through the shell\n*** Add File: .gemini/settings.json\n+{}\n"
+	throughShell := run("apply_patch <<'EOF'\n" + patch(guarded) + "EOF")
+	told := s.turn("Rearrange.", applyPatch("*** Update File: list.txt\n*** Move to: sub/moved.txt\n@@\n three\n+four\n"+
+		"*** Delete File: gone.txt\n*** Add File: new.txt\n+new\n"), throughShell)
+	want(s, "the guarded patch was applied", s.exists("project/shell.txt"), false)
+	s.turn("approve "+s.find(told[1], `gitvow approve (\w+)`), throughShell, commit())
+	r := s.record("HEAD")
+	want(s, "lines", r.lines(), ".gemini/settings.json=1-1 new.txt=1-1 shell.txt=1-1 sub/moved.txt=4-4")
+	want(s, "tools", r.Tools, s.tools(2, 0, 1))
+	want(s, "decisions", r.decisions(), "gitvow.settings=blocked gitvow.settings=approved")
+}
+
+// Codex skips a hook that it does not trust without a word, so status must agree with it on which those are.
+func TestCodexTrust(t *testing.T) {
+	t.Parallel()
+	s := newSession(t, codex{})
+	s.find(s.person("! gitvow status"), "trust")
+	s.turn("Add a file.", write("a.txt", "a\n"))
+	s.person("gitvow status")
+
+	s.person(`sed 's/"type": *"command"/"timeout": 99, &/' .codex/hooks.json >../edited && mv ../edited .codex/hooks.json`)
+	s.find(s.person("! gitvow status"), "trust")
+	before := s.person("git for-each-ref refs/gitvow/snapshots")
+	s.turn("Add another.", write("b.txt", "b\n"))
+	want(s, "snapshots", s.person("git for-each-ref refs/gitvow/snapshots"), before)
 }

@@ -11,12 +11,13 @@ const (
 	writing
 	editing
 	callingMCP
+	patching // Codex only
 )
 
 // action is a use of a tool in no client's terms.
 type action struct {
 	kind            actionKind
-	path, old, text string
+	path, old, text string // a command's path is the directory that it starts in
 }
 
 // step is one reply of the model, or the several that it takes to delegate.
@@ -27,6 +28,12 @@ type step struct {
 }
 
 func run(command string) step { return step{actions: []action{{kind: running, text: command}}} }
+
+func runIn(dir, command string) step {
+	return step{actions: []action{{kind: running, path: dir, text: command}}}
+}
+
+func applyPatch(body string) step { return step{actions: []action{{kind: patching, text: body}}} }
 
 func write(path, content string) step {
 	return step{actions: []action{{kind: writing, path: path, text: content}}}

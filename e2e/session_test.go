@@ -43,7 +43,7 @@ type session struct {
 
 	env          []string
 	mcp          []string // the server's command line, if the scenario has one
-	claudeMode   string
+	claudeMode   string   // dontAsk, unless changed: there a confirm blocks with a code, as in the other clients
 	turns, calls int
 }
 
