@@ -1,0 +1,115 @@
+package health
+
+import (
+	"context"
+	"os"
+	"slices"
+	"strings"
+
+	"gitvow/internal/agent"
+	"gitvow/internal/gate"
+	"gitvow/internal/policy"
+)
+
+// HookFile is a settings file that has entries of ours, or cannot be read.
+type HookFile struct {
+	Agent    string      `json:"agent"`
+	Scope    agent.Scope `json:"scope"`
+	Worktree string      `json:"worktree"` // empty for the user's file, which serves all
+	Path     string      `json:"path"`
+	State    agent.State `json:"state"`
+	Works    bool        `json:"works"`
+}
+
+// checkHooks fails for each agent that was set up and will not call us, and when none was set up.
+func (r *Report) checkHooks(site agent.Site) {
+	setups := agent.Inspect(site)
+	anyWorks := slices.ContainsFunc(setups, agent.Setup.Works)
+	for _, setup := range setups {
+		r.listHooks(setup, r.Worktree)
+		severity := Failure
+		if worksFor(setups, setup.Agent) || setup.State == agent.Unreadable && anyWorks {
+			severity = Warning
+		}
+		for _, p := range setup.Problems {
+			r.add(severity, Hooks, p.What, p.Fix)
+		}
+	}
+	switch {
+	case slices.ContainsFunc(setups, hasEntries):
+	case site.Worktree == nil:
+		r.add(Failure, Hooks, "no agent has gitvow's hooks in your own settings", "run `gitvow install --user`, or `gitvow install` in a repository")
+	default:
+		r.add(Failure, Hooks, "no agent has gitvow's hooks here", "run `gitvow install`, or `gitvow install --user` for all repositories")
+	}
+}
+
+func hasEntries(s agent.Setup) bool { return s.State == agent.Present || s.State == agent.Partial }
+
+func worksFor(setups []agent.Setup, name string) bool {
+	return slices.ContainsFunc(setups, func(s agent.Setup) bool { return s.Agent == name && s.Works() })
+}
+
+func (r *Report) listHooks(setup agent.Setup, root string) {
+	if setup.Scope == agent.User {
+		root = ""
+	}
+	if setup.State != agent.Missing && !slices.ContainsFunc(r.Hooks, func(f HookFile) bool { return f.Path == setup.Path }) {
+		r.Hooks = append(r.Hooks, HookFile{setup.Agent, setup.Scope, root, setup.Path, setup.State, setup.Works()})
+	}
+}
+
+// checkOtherWorktrees warns of those in which an agent that is recorded here would not be.
+func (r *Report) checkOtherWorktrees(ctx context.Context, site agent.Site) {
+	worktrees, err := site.Worktree.Checkouts(ctx)
+	if err != nil {
+		r.add(Warning, Hooks, "the other worktrees were not examined: "+err.Error(), "run `git worktree repair`")
+	}
+	here := agent.Inspect(site)
+	for _, site.Worktree = range worktrees[1:] {
+		root, there := site.Worktree.Root, agent.Inspect(site)
+		for _, setup := range there {
+			r.listHooks(setup, root)
+		}
+		for _, name := range agent.Names() {
+			if !worksFor(here, name) || worksFor(there, name) {
+				continue
+			}
+			what, fix := agent.Title(name)+" is not recorded in the worktree "+root, "run `gitvow install --user --agent "+name+"`"
+			for _, setup := range there {
+				if setup.Agent == name && len(setup.Problems) > 0 {
+					fix = "run `gitvow status` there"
+				}
+			}
+			r.add(Warning, Hooks, what, fix)
+		}
+	}
+}
+
+// PolicyState is the policy in force.
+type PolicyState struct {
+	Valid   bool          `json:"valid"`
+	Records bool          `json:"records"` // snapshots.enabled
+	Preset  policy.Preset `json:"preset"`
+	Files   []string      `json:"files"`
+}
+
+func (r *Report) checkPolicy(ctx context.Context) {
+	p, err := gate.Open(ctx, ".").Policy()
+	r.Policy = PolicyState{Valid: err == nil, Records: p.Snapshots.Enabled, Preset: p.Preset, Files: append([]string{}, p.Files...)}
+	if err != nil {
+		r.add(Failure, Policy, "every tool call is blocked, because the policy is invalid: "+strings.ReplaceAll(err.Error(), "\n", "; "),
+			"correct "+strings.Join(p.Broken(), " and "))
+	}
+	for _, warning := range p.Warnings {
+		r.add(Warning, Policy, warning, "correct or remove that setting")
+	}
+	if !p.Snapshots.Enabled {
+		home, _ := os.UserHomeDir()
+		file := policy.File(r.Worktree)
+		if own, _ := policy.Load(home, ""); !own.Snapshots.Enabled {
+			file = policy.File(home)
+		}
+		r.add(Failure, Policy, "recording is turned off; only the gate works", `remove "enabled": false from "snapshots" in `+file)
+	}
+}
