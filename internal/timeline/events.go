@@ -1,0 +1,185 @@
+package timeline
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"gitvow/git"
+	"gitvow/internal/record"
+	"gitvow/internal/session"
+	"gitvow/internal/snapshot"
+)
+
+// Timeline is one session from its start to what it left uncommitted.
+type Timeline struct {
+	Summary
+	Events      []Event       `json:"events"` // oldest first
+	Uncommitted []Uncommitted `json:"uncommitted"`
+}
+
+// Kind names the field that an event has.
+type Kind string
+
+// The kinds.
+const (
+	StepKind     Kind = "step"
+	CheckKind    Kind = "check"
+	DecisionKind Kind = "decision"
+	GapKind      Kind = "gap"
+	CommitKind   Kind = "commit"
+)
+
+// Event is one thing that happened.
+type Event struct {
+	Kind Kind      `json:"kind"`
+	Time time.Time `json:"time"`
+	// Untimed says that it happened at or before Time, which is that of the step or record that tells of it.
+	Untimed bool `json:"untimed,omitempty"`
+
+	Step     *Step            `json:"step,omitempty"`
+	Check    Check            `json:"check,omitzero"`
+	Decision session.Decision `json:"decision,omitzero"`
+	Gap      string           `json:"gap,omitempty"`
+	Commit   *Commit          `json:"commit,omitempty"`
+}
+
+// Step is a snapshot.
+type Step struct {
+	ID      git.ID         `json:"id"`
+	By      snapshot.Actor `json:"by"`
+	Tool    string         `json:"tool"`
+	Shell   bool           `json:"shell"`
+	Subject string         `json:"subject"`
+	Paths   []record.Path  `json:"paths"`
+}
+
+// Check is a run of a test, lint, type-check or build command.
+type Check struct {
+	Command string         `json:"command"`
+	Dir     string         `json:"dir"`
+	Result  session.Result `json:"result"`
+}
+
+// Commit is a commit that holds work of the session.
+type Commit struct {
+	ID          git.ID           `json:"id"`
+	Subject     string           `json:"subject"` // empty when this clone lacks the commit
+	OnBranch    bool             `json:"on_branch"`
+	CommittedBy record.Committer `json:"committed_by"`
+	AgentLines  int              `json:"agent_lines"`
+	Records     []string         `json:"records"` // their ids; a squash has several
+}
+
+// Timeline tells the session with the given full id.
+func (r *Reader) Timeline(ctx context.Context, id string) (Timeline, error) {
+	steps, records := r.steps(id), r.records[id]
+	pending := r.pending(id, steps)
+	t := Timeline{Summary: summarise(id, steps, records, pending), Events: eventsOf(steps, records, pending.Stretch)}
+	var err error
+	t.Uncommitted, err = r.uncommitted(ctx, steps, records)
+	return t, err
+}
+
+// story collects events once each, although every step repeats the stretch since the last record.
+type story struct {
+	events []Event
+	at     map[Event]int // by identity
+}
+
+func eventsOf(steps []snapshot.Step, records []placed, pending session.Stretch) []Event {
+	s := story{events: []Event{}, at: map[Event]int{}}
+	written := map[git.ID]time.Time{} // when the step after each was
+	var last time.Time
+	for _, step := range steps {
+		last, written[step.Parent] = step.Time, step.Time
+		s.addStretch(step.Session.Stretch, step.Time)
+		s.addStep(step)
+	}
+	s.addStretch(pending, last)
+	var since time.Time
+	for i, p := range records {
+		// Records of one catch-up share their checks.
+		if i > 0 && records[i-1].Time.Before(p.Time) {
+			since = records[i-1].Time
+		}
+		s.addRecord(p, p.moment(written), since)
+	}
+	slices.SortStableFunc(s.events, func(a, b Event) int { return a.Time.Compare(b.Time) })
+	return s.events
+}
+
+// moment places a commit among the steps. A record keeps whole seconds only, but a step is written with it.
+func (p placed) moment(written map[git.ID]time.Time) time.Time {
+	noticed, ok := written[p.Snapshot]
+	if !ok || p.Snapshot == "" {
+		noticed = p.Time
+	}
+	// A person's commit may be noticed days later.
+	made := p.commit.CommitTime.Add(time.Second - 1).UTC()
+	if p.CommittedBy == record.ByPerson && !p.commit.CommitTime.IsZero() && made.Before(noticed) {
+		return made
+	}
+	return noticed
+}
+
+func (s *story) addStep(step snapshot.Step) {
+	paths := []record.Path{}
+	for _, change := range step.Changes() {
+		paths = append(paths, record.Path(change.Path))
+	}
+	if len(paths) > 0 || step.By != snapshot.Outside {
+		s.events = append(s.events, Event{Kind: StepKind, Time: step.Time,
+			Step: &Step{step.ID, step.By, step.Tool, step.Shell, step.Subject, paths}})
+	}
+}
+
+func (s *story) addStretch(stretch session.Stretch, told time.Time) {
+	for _, run := range stretch.Checks {
+		identity := Event{Kind: CheckKind, Time: run.Time.UTC(), Check: Check{Command: run.Command, Dir: run.Dir}}
+		s.once(identity, identity).Check.Result = run.Result // which a later step may know better
+	}
+	for _, decided := range stretch.Decisions {
+		event := Event{Kind: DecisionKind, Time: decided.Time.UTC(), Decision: decided.Decision}
+		s.once(event, event)
+	}
+	for _, gap := range stretch.Gaps {
+		s.once(Event{Gap: gap}, Event{Kind: GapKind, Time: told, Untimed: true, Gap: gap})
+	}
+}
+
+func (s *story) once(identity, event Event) *Event {
+	if _, seen := s.at[identity]; !seen {
+		s.at[identity], s.events = len(s.events), append(s.events, event)
+	}
+	return &s.events[s.at[identity]]
+}
+
+// addRecord adds a commit, after whatever its record knows and no event since the previous record tells.
+func (s *story) addRecord(p placed, moment, since time.Time) {
+	var facts []Event
+	for _, check := range p.Checks {
+		facts = append(facts, Event{Kind: CheckKind, Check: Check{check.Command, check.Dir, check.Result}})
+	}
+	for _, decision := range p.Decisions {
+		facts = append(facts, Event{Kind: DecisionKind, Decision: decision})
+	}
+	for _, gap := range p.Gaps {
+		facts = append(facts, Event{Kind: GapKind, Gap: gap})
+	}
+	for _, fact := range facts {
+		told := slices.ContainsFunc(s.events, func(e Event) bool {
+			return e.Time.After(since) && e.Check == fact.Check && e.Decision == fact.Decision && e.Gap == fact.Gap
+		})
+		if fact.Time, fact.Untimed = moment, true; !told {
+			s.events = append(s.events, fact)
+		}
+	}
+	commit := &Commit{ID: p.commit.ID, Subject: p.commit.Subject(), OnBranch: p.onBranch, CommittedBy: p.CommittedBy}
+	// A squash stands once, where its last part did.
+	if at := slices.IndexFunc(s.events, func(e Event) bool { return e.Commit != nil && e.Commit.ID == commit.ID }); at >= 0 {
+		commit, s.events = s.events[at].Commit, slices.Delete(s.events, at, at+1)
+	}
+	commit.AgentLines, commit.Records = commit.AgentLines+p.AgentLines(), append(commit.Records, p.ID)
+	s.events = append(s.events, Event{Kind: CommitKind, Time: moment, Commit: commit})
+}
