@@ -142,14 +142,3 @@ func (d *Draft) KeepAmong(s Signature) {
 func withoutSeparators(key string) string {
 	return strings.ReplaceAll(strings.ReplaceAll(key, ",", ""), ";", "")
 }
-
-// Trace returns, for each line of after, the line of before that it is a reshaping of, or 0.
-func Trace(before, after *Text) []int {
-	lines := make([]int, after.Len())
-	for j, from := range align(before, after).origins {
-		if from.found && !from.doubtful {
-			lines[j] = from.first + 1
-		}
-	}
-	return lines
-}

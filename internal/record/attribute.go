@@ -57,12 +57,7 @@ func (m *matcher) attribute(sources []*source) (*attribution, error) {
 	if err := m.matchNotes(sources); err != nil {
 		return nil, err
 	}
-	removed, withdrawn := map[string]bool{}, map[string]bool{}
-	for _, s := range sources {
-		for _, r := range s.note.Removals() {
-			removed[r.ID], withdrawn[r.SessionID] = true, true
-		}
-	}
+	removed, withdrawn := withdrawals(sources)
 	a, shares, accepted := &attribution{}, map[string]*share{}, m.acceptedSources(sources)
 	for _, s := range accepted {
 		if s.kinship == rewritten || len(s.Parents) > 0 {
@@ -86,6 +81,17 @@ func (m *matcher) attribute(sources []*source) (*attribution, error) {
 		m.addLineless(f, a)
 	}
 	return a, nil
+}
+
+// withdrawals returns the ids and the sessions of the records that were withdrawn from any of the sources.
+func withdrawals(sources []*source) (ids, sessions map[string]bool) {
+	ids, sessions = map[string]bool{}, map[string]bool{}
+	for _, s := range sources {
+		for _, r := range s.note.Removals() {
+			ids[r.ID], sessions[r.SessionID] = true, true
+		}
+	}
+	return ids, sessions
 }
 
 // owners gives each line to the first claim that explains it. Where a record and a step both do,

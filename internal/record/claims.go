@@ -52,8 +52,17 @@ const claimsFormat = "gitvow claims 1\n"
 
 func claimsPath(repo *git.Repository) string { return scratch.Path(repo, "claims") }
 
-// loadClaims brings the index up to date with the chains, reading only the steps that it has not seen.
+// loadClaims is readClaimIndex for one who holds the lock. After a failure, the next attempt starts where it stopped.
 func loadClaims(ctx context.Context, repo *git.Repository, objects *git.Objects, texts *textCache) (*claimIndex, error) {
+	index, err := readClaimIndex(ctx, repo, objects, texts)
+	if err != nil && index != nil {
+		return nil, errors.Join(err, index.save(repo))
+	}
+	return index, err
+}
+
+// readClaimIndex brings the index up to date with the chains, reading only the steps that it has not seen.
+func readClaimIndex(ctx context.Context, repo *git.Repository, objects *git.Objects, texts *textCache) (*claimIndex, error) {
 	refs, err := repo.Refs(ctx, snapshot.RefPrefix)
 	if err != nil {
 		return nil, err
@@ -70,7 +79,7 @@ func loadClaims(ctx context.Context, repo *git.Repository, objects *git.Objects,
 		index.claims = append(index.claims, chain.claims...)
 	}
 	if err != nil {
-		return nil, errors.Join(err, index.save(repo)) // the next attempt starts from here
+		return index, err
 	}
 	slices.SortStableFunc(index.claims, func(a, b *stepClaim) int {
 		if a.shell != b.shell {

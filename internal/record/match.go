@@ -44,6 +44,7 @@ type matcher struct {
 	touched   map[string]bool
 	added     authorship.Signature
 	creates   bool // it adds or renames a file
+	onDisk    bool // the files are not committed yet
 	remaining map[string]authorship.Signature
 }
 
@@ -119,6 +120,9 @@ func (m *matcher) remainingAt(path string) (authorship.Signature, error) {
 	info, err := m.objects.Info(string(m.commit.ID) + ":" + path)
 	if err != nil && !errors.Is(err, git.ErrMissing) {
 		return nil, err
+	}
+	if m.onDisk {
+		info.ID = ""
 	}
 	text, err := m.texts.get(info.ID)
 	if err != nil {

@@ -28,6 +28,11 @@ const maxFormer = 200
 
 func seenPath(repo *git.Repository) string { return scratch.Path(repo, "seen.json") }
 
+func readSeen(repo *git.Repository) seen {
+	s, _ := scratch.Read[seen](seenPath(repo))
+	return s
+}
+
 func (s *seen) tips() []git.ID { return slices.Compact(slices.Sorted(maps.Values(s.Tips))) }
 
 func (s *seen) examined() []git.ID { return slices.Concat(s.tips(), s.Former) }

@@ -1,0 +1,80 @@
+package main
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/rogpeppe/go-internal/testscript"
+
+	"gitvow/internal/authorship"
+)
+
+func init() {
+	scriptCommands["blamed"] = checkBlamed
+	scriptCommands["person"] = personTypes
+	scriptCommands["newline"] = func(ts *testscript.TestScript, _ bool, args []string) { ts.Setenv(args[0], "\n") }
+}
+
+// blamedLine is a line of gitvow blame --json.
+type blamedLine struct {
+	Line      int
+	Author    string
+	SessionID string `json:"session_id"`
+}
+
+// checkBlamed compares the agent lines of files, on disk or in a commit: blamed [-rev=REV] [SESSION:]PATH=RANGES...
+func checkBlamed(ts *testscript.TestScript, _ bool, args []string) {
+	command := []string{"blame", "--json"}
+	if strings.HasPrefix(args[0], "-rev=") {
+		command, args = append(command, "-"+args[0]), args[1:]
+	}
+	var paths, want, got []string
+	for _, arg := range args {
+		name, ranges, _ := strings.Cut(arg, "=")
+		if paths = append(paths, name[strings.Index(name, ":")+1:]); ranges != "" {
+			want = append(want, arg)
+		}
+	}
+	for _, path := range slices.Compact(slices.Sorted(slices.Values(paths))) {
+		ts.Check(ts.Exec("gitvow", append(command, path)...))
+		var lines []blamedLine
+		ts.Check(json.Unmarshal([]byte(ts.ReadFile("stdout")), &lines))
+		numbers := map[string][]int{}
+		for _, line := range lines {
+			if line.Author == "agent" {
+				name := strings.TrimPrefix(line.SessionID+":", "s1:") + path
+				numbers[name] = append(numbers[name], line.Line)
+			}
+		}
+		for name, list := range numbers {
+			var parts []string
+			for _, r := range authorship.RangesOf(list) {
+				parts = append(parts, strings.TrimSuffix(fmt.Sprintf("%d-%d", r[0], r[1]), fmt.Sprint("-", r[0])))
+			}
+			got = append(got, name+"="+strings.Join(parts, ","))
+		}
+	}
+	slices.Sort(want)
+	if slices.Sort(got); !slices.Equal(got, want) {
+		ts.Fatalf("blame gives agents %q, not %q", got, want)
+	}
+}
+
+// personTypes changes a file in an editor: person write|append PATH TEXT, person edit PATH OLD NEW.
+func personTypes(ts *testscript.TestScript, _ bool, args []string) {
+	path, text := ts.MkAbs(args[1]), unescape(args[2])
+	old, _ := os.ReadFile(path)
+	switch {
+	case args[0] == "append":
+		text = string(old) + text
+	case args[0] == "edit" && strings.Contains(string(old), text):
+		text = strings.Replace(string(old), text, unescape(args[3]), 1)
+	case args[0] != "write":
+		ts.Fatalf("person cannot %s %q in %s", args[0], text, cmp.Or(string(old), "an empty file"))
+	}
+	ts.Check(os.WriteFile(path, []byte(text), 0o644))
+}

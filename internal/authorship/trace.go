@@ -1,0 +1,200 @@
+package authorship
+
+import (
+	"slices"
+	"strings"
+)
+
+// Trace returns, for each line of after, the line of before that it is a reshaping of, or 0.
+func Trace(before, after *Text) []int {
+	lines := make([]int, after.Len())
+	for j, from := range align(before, after).origins {
+		if from.found && !from.doubtful {
+			lines[j] = from.first + 1
+		}
+	}
+	return lines
+}
+
+// Distinctive reports whether a line, counted from 1, says something of its own, unlike a brace.
+func (t *Text) Distinctive(line int) bool { return t.distinctive(line - 1) }
+
+// Reshaping is what a change did to old lines beyond what a diff sees. Lines count from 1.
+type Reshaping struct {
+	From   map[int][2]int // by added line: the first and last of the old lines that it was made from
+	Common map[int]int    // after a move, the braces and the like that a diff may have paired wrongly
+}
+
+// Reshape finds, among lines that a diff calls added, those that were only moved or formatted.
+func Reshape(before, after *Text, added Ranges) Reshaping {
+	al := align(before, after)
+	surplus := surplusOf(before, after)
+	r, isAdded := Reshaping{From: map[int][2]int{}}, added.mask(after.Len())
+	follows := func(j int) bool {
+		return j < len(isAdded) && isAdded[j] && al.origins[j].found && !al.origins[j].doubtful
+	}
+	moved := false
+	for first := 0; first < len(isAdded); first++ {
+		if !follows(first) {
+			continue
+		}
+		last := first
+		for follows(last+1) && al.origins[last+1].first-al.origins[last].last <= 1 && al.origins[last+1].first >= al.origins[last].first {
+			last++
+		}
+		// Where a diff merely chose the other of two equal lines, nothing was reshaped.
+		formatted, shifted := false, false
+		for j := first; j <= last; j++ {
+			same := squeeze(before.lines[al.origins[j].first]) == squeeze(after.lines[j])
+			formatted = formatted || !same
+			shifted = shifted || same && after.distinctive(j) && surplus[after.keys[j]] <= 0
+		}
+		for j := first; j <= last && (formatted || shifted); j++ {
+			r.From[j+1] = [2]int{al.origins[j].first + 1, al.origins[j].last + 1}
+		}
+		moved, first = moved || shifted, last
+	}
+	if moved {
+		r.Common = al.commonLines()
+	}
+	return r
+}
+
+// commonLines returns the origins of the common lines, leaving out the unchanged start and end.
+func (al *alignment) commonLines() map[int]int {
+	first, end := 0, al.b.Len()
+	for first < end && al.origins[first].found && al.origins[first].first == first && !al.b.distinctive(first) || first < min(end, al.a.Len()) && al.a.keys[first] == al.b.keys[first] {
+		first++
+	}
+	for shift := al.a.Len() - al.b.Len(); end > first && al.origins[end-1].found && al.origins[end-1].first == end-1+shift && (!al.b.distinctive(end-1) || al.a.keys[end-1+shift] == al.b.keys[end-1]); {
+		end--
+	}
+	common := map[int]int{}
+	for j := max(first-nearby, 0); j < min(end+nearby, al.b.Len()); j++ {
+		if from := al.origins[j]; from.found && !from.doubtful && !al.b.distinctive(j) {
+			common[j+1] = from.first + 1
+		}
+	}
+	return common
+}
+
+// surplusOf says how many more of each line after has than before.
+func surplusOf(before, after *Text) map[string]int {
+	surplus := make(map[string]int, after.Len())
+	for _, key := range after.keys {
+		surplus[key]++
+	}
+	for _, key := range before.keys {
+		surplus[key]--
+	}
+	return surplus
+}
+
+func squeeze(line string) string { return strings.Join(strings.Fields(line), "") }
+
+// Dropped returns the lines of before that a diff removes, given those of after that it adds.
+func Dropped(before, after *Text, added Ranges) Ranges {
+	isAdded, gone := added.mask(after.Len()), before.All().mask(before.Len())
+	spare := make(map[string]int, before.Len())
+	for _, line := range before.lines {
+		spare[squeeze(line)]++
+	}
+	for j, from := range align(before, after).origins {
+		if !isAdded[j] {
+			if spare[squeeze(after.lines[j])]--; from.found {
+				gone[from.first] = false
+			}
+		}
+	}
+	for i, line := range before.lines {
+		gone[i] = gone[i] && spare[squeeze(line)] > 0
+	}
+	return rangesOfMask(gone)
+}
+
+// MovedFrom returns, by line of text, the lines that left another file for it. That file went from before to after.
+func MovedFrom(before, after, text *Text) map[int][2]int {
+	al, gone := align(before, text), Removed(before, after)
+	borrowed, from := al.borrowed(), map[int][2]int{}
+	for j, moved := range text.runsIn(gone, borrowed) {
+		if moved || borrowed[j] && after.Len() == 0 {
+			from[j+1] = [2]int{al.origins[j].first + 1, al.origins[j].last + 1}
+		}
+	}
+	return from
+}
+
+// MayReshape is a quick test, on raw contents, of whether Reshape can find any of some lines of after.
+func MayReshape(before, after string, lines Ranges) bool {
+	start := commonPrefix(before, after)
+	start = strings.LastIndexByte(before[:start], '\n') + 1
+	skipped := strings.Count(before[:start], "\n")
+	before, after = before[start:], after[start:]
+	end := commonSuffix(before, after)
+	if at := strings.IndexByte(before[len(before)-end:], '\n'); at >= 0 {
+		end -= at + 1
+	} else {
+		end = 0
+	}
+	old := flatten(before[:len(before)-end])
+	number := skipped
+	for line := range strings.Lines(after[:len(after)-end]) {
+		if number++; !lines.Contains(number) {
+			continue
+		}
+		if flat := flatten(line); flat != "" && strings.Contains(old, flat) {
+			return true
+		}
+	}
+	return false
+}
+
+// flatten keeps only what no formatter changes.
+func flatten(text string) string {
+	flat := make([]byte, 0, len(text))
+	for i := range len(text) {
+		switch c := text[i]; c {
+		case ' ', '\t', '\r', '\n', '\f', '\'', '"', ',', ';', '(', ')', '\\', '/', '#', '*', '>':
+		default:
+			flat = append(flat, c)
+		}
+	}
+	return string(flat)
+}
+
+const compareBlock = 256
+
+func commonPrefix(a, b string) int {
+	n, limit := 0, min(len(a), len(b))
+	for n+compareBlock <= limit && a[n:n+compareBlock] == b[n:n+compareBlock] {
+		n += compareBlock
+	}
+	for n < limit && a[n] == b[n] {
+		n++
+	}
+	return n
+}
+
+func commonSuffix(a, b string) int {
+	n, limit := 0, min(len(a), len(b))
+	for n+compareBlock <= limit && a[len(a)-n-compareBlock:len(a)-n] == b[len(b)-n-compareBlock:len(b)-n] {
+		n += compareBlock
+	}
+	for n < limit && a[len(a)-n-1] == b[len(b)-n-1] {
+		n++
+	}
+	return n
+}
+
+// Landmarks returns a few of the longest lines that nobody would type twice, without their indentation.
+func Landmarks(lines []string) []string {
+	const few = 3
+	var found []string
+	for _, line := range lines {
+		if telling(line, keyOf(line)) {
+			found = append(found, strings.TrimSpace(line))
+		}
+	}
+	slices.SortStableFunc(found, func(a, b string) int { return len(b) - len(a) })
+	return found[:min(len(found), few)]
+}
