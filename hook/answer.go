@@ -101,7 +101,7 @@ func (h *handler) note(decisions []session.Decision, outcome session.Outcome) {
 func (h *handler) fingerprint() string {
 	call := h.event.Call
 	if len(call.Files) > 0 { // a patch is the same whether or not it comes through the shell
-		return inputOf(agent.Call{Files: call.Files})
+		return scratch.Hash(inputOf(agent.Call{Files: call.Files}), call.Input)
 	}
 	return scratch.Hash(string(call.Kind), call.Dir, strings.TrimSpace(call.Command), call.Input)
 }

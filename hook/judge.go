@@ -3,6 +3,7 @@ package hook
 import (
 	"os"
 	"slices"
+	"strings"
 
 	"gitvow/git"
 	"gitvow/internal/agent"
@@ -47,7 +48,14 @@ func judgeWith(g *gate.Gate, call agent.Call) gate.Result {
 		result = g.Tool(call.Tool)
 	}
 	if paths := pathsOf(call); len(paths) > 0 {
-		result = stricter(result, g.Edit(paths...))
+		// A patch that comes through the shell meets a rule twice; the finding that names the path stays.
+		edit := g.Edit(paths...)
+		twice := func(f gate.Finding) bool {
+			return slices.ContainsFunc(slices.Concat(edit.Confirms, edit.AtCommit), func(e gate.Finding) bool { return e.Rule == f.Rule }) &&
+				!strings.Contains(f.Subject, " ")
+		}
+		result.Confirms, result.AtCommit = slices.DeleteFunc(result.Confirms, twice), slices.DeleteFunc(result.AtCommit, twice)
+		result = stricter(result, edit)
 		if call.Kind == agent.Edit {
 			result.Effects = gate.Effects{Writes: true, Dirs: paths}
 		}
