@@ -174,6 +174,17 @@ func TestCodexPatches(t *testing.T) {
 	want(s, "decisions", r.decisions(), "gitvow.settings=blocked gitvow.settings=approved")
 }
 
+// Gemini mends a path before it writes, and tells the hook only the model's spelling.
+func TestGeminiPaths(t *testing.T) {
+	t.Parallel()
+	s := newSession(t, gemini{})
+	s.person("mkdir sub && git mv list.txt sub && git commit -qm Move && echo typed >>sub/list.txt")
+	told := s.turn("Be vague.", edit("policy.json", "sh test.sh", "true"),
+		edit("list.txt", "two", "two\nmore"), write("@a.txt", "a\n"), write("b%20c.txt", "b\n"), commit())
+	s.find(told[0], "gitvow.policy")
+	want(s, "lines", s.record("HEAD").lines(), "a.txt=1-1 b c.txt=1-1 sub/list.txt=3-3")
+}
+
 // Codex skips a hook that it does not trust without a word, so status must agree with it on which those are.
 func TestCodexTrust(t *testing.T) {
 	t.Parallel()

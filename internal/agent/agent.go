@@ -121,6 +121,8 @@ func Decode(name, event string, data []byte, getenv func(string) string) (Event,
 	}
 	if e.Call.Echoes = a.echoes && e.isCall(); e.Call.Kind == MCP {
 		e.Call.Input = p.callInput(e.Call.Tool)
+	} else if e.Kind == BeforeTool && e.Call.Kind == Edit && e.Call.Input == "" {
+		e.Call.Input = replacedBy(p.get("tool_input").object())
 	}
 	return e, nil
 }

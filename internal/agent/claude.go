@@ -43,6 +43,8 @@ var claude = adapter{
 		shellVar:    "CLAUDECODE",
 		addresses:   []string{"noreply@anthropic.com", "claude[bot]@users.noreply.github.com"},
 		configPaths: []string{".claude/", ".mcp.json", "CLAUDE.md", "CLAUDE.local.md"},
+		dirVar:      "CLAUDE_CONFIG_DIR",
+		systemFiles: []HookFile{{Dir: "claude-code", Name: "managed-settings.json"}, {Dir: "ClaudeCode", Name: "managed-settings.json"}},
 	},
 }
 

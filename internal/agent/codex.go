@@ -39,6 +39,7 @@ var codex = adapter{
 		addresses:   []string{"noreply@openai.com", "codex@openai.com", "chatgpt-codex-connector[bot]@users.noreply.github.com"},
 		configPaths: []string{".codex/", ".agents/", "AGENTS.md", "AGENTS.override.md"},
 		hookFiles:   []string{"config.toml"},
+		dirVar:      "CODEX_HOME",
 	},
 }
 
@@ -57,13 +58,16 @@ func decodeCodex(e *Event, p payload) error {
 		if err := e.shell(input.get("command"), input.text("workdir")); err != nil {
 			return err
 		}
-		call.Files = shellPatchFiles(call.Dir, call.Command)
+		if call.Files = shellPatchFiles(call.Dir, call.Command); len(call.Files) > 0 {
+			call.Input = shellPatchInput(call.Command)
+		}
 	case "apply_patch":
 		patch := input.get("command")
 		if !patch.is('"') {
 			return wrongField("the tool's command", "a patch")
 		}
 		call.Kind, call.Files, call.Replaces = Edit, patchFiles(e.Dir, patch.text()), p.text("parent_tool_use_id")
+		call.Input = strings.TrimSpace(patch.text())
 		if e.Kind == AfterTool {
 			call.Outcome = Succeeded
 			if code, ok := strings.CutPrefix(p.text("tool_response"), "Exit code: "); ok && !strings.HasPrefix(code, "0") {

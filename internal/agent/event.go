@@ -69,7 +69,7 @@ type Call struct {
 
 	Command string // Shell
 	Dir     string // Shell: where it starts
-	Input   string // MCP: the tool and its arguments, to tell one call from another
+	Input   string // MCP, or with Files: what else tells this call from another; equal for two announcements of it
 	Files   []File // Edit, or a patch sent through the Shell: every path that it writes or deletes
 
 	// Alone means that the client runs this agent's writing calls one by one and sends no AfterTool

@@ -45,6 +45,7 @@ var gemini = adapter{
 		addresses:   []string{"gemini-cli@google.com", "gemini-cli@users.noreply.github.com", "gemini-cli[bot]@users.noreply.github.com"},
 		configPaths: []string{".gemini/", "GEMINI.md"},
 		hookFiles:   []string{"trustedFolders.json"},
+		systemFiles: []HookFile{{Dir: "gemini-cli", Name: "settings.json"}},
 	},
 }
 
@@ -62,7 +63,7 @@ func decodeGemini(e *Event, p payload) error {
 	case call.Tool == "run_shell_command":
 		err = e.shell(input.get("command"), input.text("dir_path"))
 	case call.Tool == "write_file" || call.Tool == "replace":
-		err = e.edit(input.text("file_path"), geminiProposal(input))
+		err = geminiEdit(e, input, p.get("tool_response").object())
 	case mcp.text("tool_name") != "":
 		call.Kind, call.Tool = MCP, mcpName(mcp.text("server_name"), mcp.text("tool_name"))
 	case strings.HasPrefix(call.Tool, "mcp_"):

@@ -2,7 +2,7 @@ package agent
 
 import "strings"
 
-const patchStart = "*** Begin Patch"
+const patchStart, patchEnd = "*** Begin Patch", "*** End Patch"
 
 // patchFiles lists the files of a patch in Codex's format, each once, with the lines that it adds.
 // A move has both of its paths.
@@ -38,7 +38,7 @@ func patchFiles(dir, patch string) []File {
 			if !strings.ContainsRune(name, 0) {
 				current = open(name)
 			}
-		case "*** End Patch":
+		case patchEnd:
 			current = -1
 		}
 	}
@@ -59,4 +59,23 @@ func shellPatchFiles(dir, command string) []File {
 		}
 	}
 	return patchFiles(dir, patch)
+}
+
+// shellPatchInput returns the patch alone when a command does nothing but hand it over, and else the command.
+func shellPatchInput(command string) string {
+	start, end := strings.Index(command, patchStart), strings.LastIndex(command, patchEnd)
+	if start < 0 || end < start {
+		return command
+	}
+	end += len(patchEnd)
+	before := strings.TrimSpace(command[:start])
+	if cd, rest, ok := strings.Cut(before, "&&"); ok && strings.HasPrefix(cd, "cd ") && !strings.ContainsAny(cd, ";|&$`\n") {
+		before = rest
+	}
+	program, delimiter, _ := strings.Cut(before, "<<")
+	if program = strings.TrimSpace(program); program != "apply_patch" && program != "applypatch" ||
+		strings.Trim(delimiter, `-'" `) != strings.TrimSpace(command[end:]) {
+		return command
+	}
+	return command[start:end]
 }

@@ -125,6 +125,17 @@ func writtenBy(input object) []string {
 	return written
 }
 
+// replacedBy returns the arguments of an editing tool that say what it takes out of a file.
+func replacedBy(input object) string {
+	var parts []string
+	for _, key := range [...]string{"old_string", "replace_all", "allow_multiple", "edits", "cell_id", "edit_mode", "new_source"} {
+		if v := input.get(key); v != nil {
+			parts = append(parts, key, string(v))
+		}
+	}
+	return strings.Join(parts, " ")
+}
+
 // ensureID names a call that came without an ID.
 func (c *Call) ensureID() {
 	if c.ID != "" {

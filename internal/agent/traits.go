@@ -8,14 +8,16 @@ import (
 
 // traits are the signs that an agent leaves outside its hooks.
 type traits struct {
-	programs    []string // its commands on PATH
-	provider    string   // of its maker's models
-	models      []string // how their names start
-	sessionVar  string   // holds the session's ID in its shell
-	shellVar    string   // is set in its shell
-	addresses   []string // that it commits under
-	configPaths []string // in a repository, at any depth; a directory ends in a slash
-	hookFiles   []string // besides its settings, the files in its directory that decide whether hooks run
+	programs    []string   // its commands on PATH
+	provider    string     // of its maker's models
+	models      []string   // how their names start
+	sessionVar  string     // holds the session's ID in its shell
+	shellVar    string     // is set in its shell
+	addresses   []string   // that it commits under
+	configPaths []string   // in a repository, at any depth; a directory ends in a slash
+	hookFiles   []string   // besides its settings, the files in its directory that decide whether hooks run
+	dirVar      string     // names a directory that takes the place of its own in the home directory
+	systemFiles []HookFile // an administrator's settings
 }
 
 // ModelID writes a model as provider/model, the form of Agent Trace. A model whose maker is not
@@ -75,15 +77,29 @@ func IsConfig(path string) bool {
 	return false
 }
 
+// HookFile is a file that decides which hooks an agent runs.
+type HookFile struct {
+	Dir, Name string // the last two parts of its path, in a project, a home or a system directory
+	Variable  string // names a directory that takes Dir's place; may be empty
+}
+
+// HookFiles lists those of every agent.
+func HookFiles() []HookFile {
+	var files []HookFile
+	for _, a := range adapters {
+		for _, name := range slices.Concat([]string{a.setup.file, a.setup.localFile}, a.traits.hookFiles) {
+			if name != "" {
+				files = append(files, HookFile{Dir: a.setup.dir, Name: name, Variable: a.traits.dirVar})
+			}
+		}
+		files = append(files, a.traits.systemFiles...)
+	}
+	return files
+}
+
 // IsHookFile reports whether a file, in a project or a home directory, decides which hooks any agent
 // runs. It ignores case, as some file systems do.
 func IsHookFile(path string) bool {
 	dir, base := filepath.Base(filepath.Dir(path)), filepath.Base(path)
-	same := func(name string) bool { return strings.EqualFold(name, base) }
-	for _, a := range adapters {
-		if strings.EqualFold(dir, a.setup.dir) && (same(a.setup.file) || same(a.setup.localFile) || slices.ContainsFunc(a.traits.hookFiles, same)) {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(HookFiles(), func(f HookFile) bool { return strings.EqualFold(f.Dir, dir) && strings.EqualFold(f.Name, base) })
 }
