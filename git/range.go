@@ -1,11 +1,15 @@
 package git
 
 import (
+	"bufio"
 	"cmp"
 	"context"
+	"encoding/hex"
+	"io"
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -95,4 +99,24 @@ func (w *Worktree) AttributesAt(ctx context.Context, commit ID, names, paths []s
 func (r *Repository) IsPartial() bool {
 	packs, _ := os.ReadDir(filepath.Join(r.CommonDir, "objects", "pack"))
 	return slices.ContainsFunc(packs, func(pack os.DirEntry) bool { return strings.HasSuffix(pack.Name(), ".promisor") })
+}
+
+// NetDiff returns how two commits differ, with some lines of context. An empty from has no files.
+func (r *Repository) NetDiff(ctx context.Context, from, to ID, contextLines int) ([]FileDiff, error) {
+	if from == "" {
+		sum := r.Hasher().newHash()
+		sum.Write([]byte("tree 0\x00"))
+		from = ID(hex.EncodeToString(sum.Sum(nil)))
+	}
+	var diff CommitDiff
+	err := r.stream(ctx, call{
+		args: []string{"diff-tree", "-r", "--raw", "--no-abbrev", "--find-renames", "--full-index", "--no-ext-diff", "--no-textconv",
+			"--unified=" + strconv.Itoa(contextLines), "--end-of-options", string(from), string(to), "--"},
+		config: []string{"core.quotePath=true", "core.bigFileThreshold=10m", "diff.suppressBlankEmpty=false"},
+	}, func(out *bufio.Reader) (err error) {
+		headed := io.MultiReader(strings.NewReader(string(to)+"\n"), out) // as git heads the diff of one commit
+		diff, err = parseDiffs(bufio.NewReader(headed), func(CommitDiff) bool { return true })
+		return err
+	})
+	return diff.Files, err
 }

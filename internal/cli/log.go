@@ -1,9 +1,128 @@
 package cli
 
-import "errors"
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"iter"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/alecthomas/kong"
+
+	"gitvow/git"
+	"gitvow/internal/report"
+)
 
 // Log is the log command.
-type Log struct{}
+type Log struct {
+	Args     []string `arg:"" optional:"" name:"range-and-paths" help:"[RANGE] [-- PATH...]. The range is HEAD if none is given."`
+	MaxCount int      `short:"n" placeholder:"N" help:"Show at most N commits."`
+	JSON     bool     `help:"Print JSON."`
+}
+
+// Help is the command's long help.
+func (*Log) Help() string {
+	return `Lists commits, newest first, with the agents' share of the lines that each adds and what they were asked for. "-" means that no line is claimed, and "?" that a commit looks agent-made but has no record. With paths, the share and the sessions are those of these paths; a single file is followed through renames.
+
+Examples:
+
+  gitvow log -n 10       the last ten commits
+  gitvow log main..      this branch
+  gitvow log -- api.go   why this file changed`
+}
 
 // Run runs the command.
-func (*Log) Run() error { return errors.ErrUnsupported }
+func (c *Log) Run(ctx context.Context, parsed *kong.Context, console *Console, w *git.Worktree) error {
+	request, err := c.request(ctx, w, parsed.Args)
+	if err != nil {
+		return err
+	}
+	reader, err := console.openReader(ctx, w)
+	if err != nil {
+		return err
+	}
+	defer reader.Close()
+	shown, err := c.print(console, reader.Log(ctx, request))
+	for _, commit := range shown {
+		console.warnAbout(commit)
+	}
+	if err == nil && len(shown) == 0 && !c.JSON {
+		console.say("No commits match.")
+	} else if !reader.HasNotes() && slices.ContainsFunc(shown, (*report.Commit).Unrecorded) {
+		console.say(noNotes)
+	}
+	return err
+}
+
+func (c *Log) print(console *Console, commits iter.Seq2[*report.Commit, error]) ([]*report.Commit, error) {
+	if !c.JSON {
+		defer console.page()()
+	}
+	shown, terminal, out := []*report.Commit{}, console.terminal(), console.Out
+	if pager, ok := out.(pagerInput); ok {
+		out = pager.Writer // whoever leaves the pager should not wait for the rest of history
+	}
+	for commit, err := range commits {
+		if err != nil {
+			return shown, err
+		}
+		if shown = append(shown, commit); c.JSON {
+			continue
+		}
+		if _, err := io.WriteString(out, terminal.LogEntry(commit)); err != nil && out == console.Out {
+			return shown, err
+		} else if err != nil {
+			break
+		}
+	}
+	if c.JSON {
+		return shown, console.printJSON(shown)
+	}
+	return shown, nil
+}
+
+// request tells the range from the paths as git does: by "--", or else by what exists.
+func (c *Log) request(ctx context.Context, w *git.Worktree, commandLine []string) (report.LogRequest, error) {
+	request := report.LogRequest{Limit: c.MaxCount}
+	if c.MaxCount < 0 {
+		return request, errors.New("--max-count cannot be negative")
+	}
+	dashes, split := slices.Index(commandLine, "--"), min(1, len(c.Args))
+	if dashes >= 0 {
+		split = max(len(c.Args)-len(commandLine[dashes+1:]), 0)
+	}
+	if split > 1 {
+		return request, errors.New("give one range, as in `gitvow log main..topic -- PATH`")
+	}
+	name, paths := "HEAD", c.Args[split:]
+	if split == 1 {
+		name = c.Args[0]
+	}
+	span, err := w.ResolveSpan(ctx, name)
+	if _, missing := os.Lstat(name); err != nil && dashes < 0 && split == 1 && missing == nil {
+		paths = c.Args
+		span, err = w.ResolveSpan(ctx, "HEAD")
+	}
+	if err != nil {
+		return request, explainRevision(ctx, w, err)
+	}
+	request.Span = span
+	for _, path := range paths {
+		absolute, err := filepath.Abs(path)
+		if err != nil {
+			return request, err
+		}
+		// The last part may be a symbolic link that git tracks.
+		relative, inside := w.Relative(filepath.Join(git.RealPath(filepath.Dir(absolute)), filepath.Base(absolute)))
+		if !inside {
+			if relative, inside = w.Relative(git.RealPath(absolute)); !inside {
+				return request, fmt.Errorf("%s is outside the repository", path)
+			}
+		}
+		request.Paths = append(request.Paths, relative)
+	}
+	return request, nil
+}

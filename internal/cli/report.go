@@ -1,9 +1,165 @@
 package cli
 
-import "errors"
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"gitvow/git"
+	"gitvow/internal/report"
+)
 
 // Report is the report command.
-type Report struct{}
+type Report struct {
+	Range          string `arg:"" optional:"" help:"A..B, A...B, REV^! for one commit, or REV for all of its history. If none is given, this branch against the default branch."`
+	Format         string `enum:"text,markdown,json,html,agent-trace" default:"text" help:"One of ${enum}."`
+	JSON           bool   `help:"The same as --format json."`
+	RequireRecords bool   `help:"Exit 1 if a commit looks agent-made and has no record."`
+}
+
+// Help is the command's long help.
+func (*Report) Help() string {
+	return `Tells a reviewer what was asked for, which lines agents wrote, which checks ran on this code, what the gate stopped, and where the record is silent. The figures are those of the range's net diff.
+
+Examples:
+
+  gitvow report                                this branch
+  gitvow report --format html >report.html     with the diff, for a browser
+  gitvow report main..topic --format markdown  for a pull request
+  gitvow report --require-records              for CI`
+}
 
 // Run runs the command.
-func (*Report) Run() error { return errors.ErrUnsupported }
+func (c *Report) Run(ctx context.Context, console *Console, w *git.Worktree) (err error) {
+	if c.JSON && c.Format != "text" && c.Format != "json" {
+		return fmt.Errorf("--json and --format %s ask for different things", c.Format)
+	} else if c.JSON {
+		c.Format = "json"
+	}
+	name := c.Range
+	if name == "" {
+		if name, err = branchRange(ctx, w); err != nil {
+			return err
+		}
+	}
+	span, err := w.ResolveSpan(ctx, name)
+	if err != nil {
+		return explainRevision(ctx, w, err)
+	}
+	reader, err := console.openReader(ctx, w)
+	if err != nil {
+		return err
+	}
+	defer reader.Close()
+	r, err := reader.Report(ctx, name, span)
+	if err != nil {
+		return err
+	}
+	if err := c.print(console, r); err != nil {
+		return err
+	}
+	return c.advise(console, r, reader.HasNotes())
+}
+
+func (c *Report) print(console *Console, r *report.Report) error {
+	var text string
+	switch c.Format {
+	case "json":
+		return console.printJSON(r)
+	case "agent-trace":
+		for _, trace := range r.Traces() {
+			if err := console.printJSONLine(trace); err != nil {
+				return err
+			}
+		}
+	case "markdown":
+		text = r.Markdown()
+	case "html":
+		text = r.HTML()
+	default:
+		defer console.page()()
+		console.printf("%s", console.terminal().Report(r))
+		return nil
+	}
+	_, err := io.WriteString(console.Out, text)
+	return err
+}
+
+// advise says on stderr what keeps the report from being whole, and how to mend it.
+func (c *Report) advise(console *Console, r *report.Report, hasNotes bool) error {
+	for _, commit := range r.Commits {
+		console.warnAbout(commit)
+	}
+	missing := r.Unrecorded()
+	switch {
+	case len(r.Commits) == 0:
+		console.say("%s holds no commits. Name another range, as in `gitvow report HEAD~3..`.", r.Range)
+	case !hasNotes:
+		console.say(noNotes)
+	case missing > 0:
+		console.say("If the missing records were written in another clone, run `gitvow notes push` there and `gitvow notes fetch` here.")
+	}
+	if c.RequireRecords && missing > 0 {
+		for _, commit := range r.Commits {
+			if commit.Unrecorded() {
+				console.say("gitvow: commit %s has no record, but looks agent-made (%s)", commit.ID.Short(), commit.AgentSign)
+			}
+		}
+		return ErrCheckFailed
+	}
+	return nil
+}
+
+const noNotes = "This clone has no notes. If agents worked in another, run `gitvow notes push` there and `gitvow notes fetch` here."
+
+// branchRange names the range from the default branch to the checked-out one. A remote's copy of
+// the default branch comes first, since that is what a pull request is compared with.
+func branchRange(ctx context.Context, w *git.Worktree) (string, error) {
+	refs, err := w.Refs(ctx, "refs/heads", "refs/remotes")
+	if err != nil {
+		return "", err
+	}
+	remotes := []string{"upstream", "origin"}
+	for _, ref := range refs {
+		if rest, ok := strings.CutPrefix(ref.Name, "refs/remotes/"); ok {
+			if remote, _, _ := strings.Cut(rest, "/"); !slices.Contains(remotes, remote) {
+				remotes = append(remotes, remote)
+			}
+		}
+	}
+	usual := []string{"main", "master", "trunk", "develop"}
+	var candidates []string
+	for _, remote := range remotes {
+		for _, branch := range slices.Concat([]string{w.DefaultBranch(ctx, remote)}, usual) {
+			candidates = append(candidates, remote+"/"+branch)
+		}
+	}
+	for _, base := range slices.Concat(candidates, usual) {
+		if slices.ContainsFunc(refs, func(ref git.Ref) bool { return ref.Name == "refs/remotes/"+base || ref.Name == "refs/heads/"+base }) {
+			return base + ".." + cmp.Or(w.Branch(ctx), "HEAD"), nil
+		}
+	}
+	if len(w.ShallowEdge()) > 0 {
+		return "", fmt.Errorf("found no default branch to compare with: %w", report.ErrShallow)
+	}
+	return "", errors.New("found no default branch to compare with; name a range, as in `gitvow report BASE..HEAD`")
+}
+
+// printJSONLine is printJSON on one line.
+func (c *Console) printJSONLine(value any) error {
+	var indented, line bytes.Buffer
+	if err := (&Console{Out: &indented}).printJSON(value); err != nil {
+		return err
+	}
+	if err := json.Compact(&line, indented.Bytes()); err != nil {
+		return err
+	}
+	_, err := fmt.Fprintln(c.Out, line.String())
+	return err
+}

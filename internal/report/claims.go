@@ -97,8 +97,8 @@ func (r *Reader) claims(c *Commit, file git.Entry, added []git.DiffLine, listing
 	if len(overhanging) == 0 || !slices.Contains(owners, nil) {
 		return claimsOf(added, owners), nil
 	}
-	text, err := r.text(file.ID)
-	lines, spare := strings.Split(strings.TrimSuffix(text, "\n"), "\n"), twins{}
+	lines, err := r.lines(file.ID)
+	spare := twins{}
 	for _, over := range overhanging {
 		for n := over.lines[0]; n <= min(over.lines[1], len(lines)); n++ {
 			if _, isAdded := find(n); !isAdded {
@@ -178,6 +178,11 @@ func (r *Reader) trace(from, to git.ID) ([]int, error) {
 	}
 	after, err := r.text(to)
 	return authorship.Trace(authorship.NewText(before), authorship.NewText(after)), err
+}
+
+func (r *Reader) lines(blob git.ID) ([]string, error) {
+	text, err := r.text(blob)
+	return slices.Collect(strings.Lines(text)), err
 }
 
 // text returns a blob's content, or "" for one that is absent or too large for a diff.

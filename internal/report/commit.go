@@ -42,6 +42,7 @@ type Commit struct {
 	header    git.Commit
 	withdrawn []string // record IDs
 	files     []change
+	narrowed  bool // to some paths
 }
 
 // change is one file of a commit's diff.
@@ -200,4 +201,21 @@ func encodable(t time.Time) time.Time {
 		return time.Time{}
 	}
 	return t
+}
+
+// keep drops the other records, and their claims.
+func (c *Commit) keep(wanted func(*record.Record) bool) {
+	kept := make([]record.Record, 0, len(c.Records)) // claims point into the old list
+	for i := range c.Records {
+		if wanted(&c.Records[i]) {
+			kept = append(kept, c.Records[i])
+		}
+	}
+	if len(kept) == len(c.Records) {
+		return
+	}
+	c.Records = kept
+	for i, f := range c.files {
+		c.files[i].claims = slices.DeleteFunc(f.claims, func(claim claim) bool { return !wanted(claim.record) })
+	}
 }

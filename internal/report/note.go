@@ -38,7 +38,7 @@ func (s *screen) record(c *Commit, r *record.Record) {
 		committer = "the agent"
 	}
 	s.line("\n%s  %s", s.paint(bold, "Session "+sessionName(r.SessionID)), agentName(r.Agent, r.Model))
-	s.prose("Intent", cmp.Or(flow(r.Intent, maxLine), "(none recorded)"))
+	s.prose("Intent", cmp.Or(flow(r.Intent, maxLine), noIntent))
 	s.plan(r.Plan)
 	s.field("Files", s.recordFiles(c, r)...)
 	s.field("Checks", rows(r.Checks, maxRows, func(check record.Check) string {
@@ -78,7 +78,7 @@ func (s *screen) recordFiles(c *Commit, r *record.Record) []string {
 	return rows(files, maxRows, func(f change) string {
 		var ranges authorship.Ranges
 		for _, claim := range f.claims {
-			if claim.record == r {
+			if claim.record.ID == r.ID {
 				ranges = append(ranges, claim.lines)
 			}
 		}

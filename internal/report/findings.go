@@ -1,0 +1,180 @@
+package report
+
+import (
+	"context"
+	"path"
+	"slices"
+	"strings"
+
+	"gitvow/git"
+	"gitvow/internal/agent"
+	"gitvow/internal/record"
+	"gitvow/internal/session"
+)
+
+// FindingKind is a reason to look at something.
+type FindingKind string
+
+// The kinds of finding.
+const (
+	CheckFailed       FindingKind = "check_failed"
+	NoPassingCheck    FindingKind = "no_passing_check"
+	ChangedAfterCheck FindingKind = "changed_after_check"
+	TestsDeleted      FindingKind = "tests_deleted"
+	TestsSkipped      FindingKind = "tests_skipped"
+	CIConfig          FindingKind = "ci_config"
+	LintConfig        FindingKind = "lint_config"
+	AgentConfig       FindingKind = "agent_config"
+	Attributes        FindingKind = "attributes"
+)
+
+// Finding is something that deserves a reviewer's look.
+type Finding struct {
+	Kind    FindingKind `json:"kind"`
+	Summary string      `json:"summary"` // our words only
+	Path    record.Path `json:"path,omitempty"`
+	Items   []string    `json:"items"` // the commands, files or lines in question
+}
+
+// hand is how sure we are that an agent changed a file.
+type hand int
+
+const (
+	noHand hand = iota
+	likelyHand
+	agentHand
+)
+
+func (h hand) by() string {
+	switch h {
+	case agentHand:
+		return " by an agent"
+	case likelyHand:
+		return " in a commit that looks agent-made"
+	}
+	return ""
+}
+
+// handsOn returns the files that agents changed, under every name that they had.
+func handsOn(commits []*Commit) map[string]hand {
+	hands := map[string]hand{}
+	for _, c := range commits {
+		listed := listedFiles(c.Records)
+		for _, f := range c.files {
+			h := max(hands[f.path], hands[f.oldPath])
+			if listed[f.path] != nil || listed[f.oldPath] != nil {
+				h = agentHand
+			} else if c.Unrecorded() {
+				h = max(h, likelyHand)
+			}
+			hands[f.path], hands[f.oldPath] = h, h
+		}
+	}
+	return hands
+}
+
+// lastPass returns the passing check that saw the latest files.
+func (r *Report) lastPass() (last Check, found bool) {
+	for _, c := range r.Checks {
+		if c.Result == session.Passed && !last.OnHead && (c.Commit != last.Commit || c.OnCommittedTree || !last.OnCommittedTree) {
+			last, found = c, true
+		}
+	}
+	return last, found
+}
+
+// changedSincePass lists the code that differs from what the last passing check saw.
+func (r *Reader) changedSincePass(ctx context.Context, report *Report) ([]string, error) {
+	last, found := report.lastPass()
+	if !found || last.OnHead {
+		return nil, nil
+	}
+	var changes []git.FileDiff
+	var err error
+	if last.Commit != report.Head {
+		changes, err = r.worktree.TreeChanges(ctx, last.Commit, report.Head)
+	}
+	var paths []string
+	for _, differing := range last.Differing {
+		paths = append(paths, string(differing))
+	}
+	for _, change := range changes {
+		paths = append(paths, change.New.Path)
+	}
+	slices.Sort(paths)
+	return slices.DeleteFunc(slices.Compact(paths), isProse), err
+}
+
+func (r *Report) find(changedSincePass []string) {
+	r.Findings = []Finding{}
+	add := func(kind FindingKind, summary string, path record.Path, items ...string) {
+		r.Findings = append(r.Findings, Finding{kind, summary, path, append([]string{}, items...)})
+	}
+	var failed []string
+	for _, c := range r.Checks {
+		if c.Result == session.Failed {
+			failed = append(failed, checkCommand(c.Check))
+		}
+	}
+	if len(failed) > 0 {
+		add(CheckFailed, "The last run of a check failed", "", failed...)
+	}
+	switch last, found := r.lastPass(); {
+	case len(changedSincePass) > 0:
+		add(ChangedAfterCheck, "Code changed after the last passing check", "", changedSincePass...)
+	case found && !last.OnCommittedTree && len(last.Differing) == 0:
+		add(ChangedAfterCheck, "Code may have changed after the last passing check", "")
+	case !found && slices.ContainsFunc(r.Files, func(f *File) bool { return f.Agent > 0 && !isProse(string(f.Path)) }):
+		add(NoPassingCheck, "No passing check is on record for the agents' code", "")
+	}
+	r.Findings = append(r.Findings, testFindings(r.Files)...)
+	for _, f := range r.Files {
+		kind, what := configKind(string(f.Path))
+		if kind == "" {
+			kind, what = configKind(string(f.OldPath))
+		}
+		if kind != "" && f.hand != noHand {
+			add(kind, what+" "+string(f.Status)+f.hand.by(), f.Path)
+		}
+	}
+}
+
+func isProse(file string) bool {
+	name := strings.ToLower(path.Base(file))
+	return hasSuffix(name, ".md", ".markdown", ".rst", ".adoc") || slices.Contains([]string{"license", "readme", "changelog", "authors", "notice"}, strings.TrimSuffix(name, ".txt"))
+}
+
+// configKind recognises the files that decide what is checked, or what agents may do.
+func configKind(file string) (kind FindingKind, what string) {
+	name, rooted := path.Base(file), "/"+file
+	switch {
+	case contains(rooted, "/.github/workflows/", "/.github/actions/", "/.gitea/workflows/", "/.forgejo/workflows/", "/.gitlab/ci/", "/.circleci/",
+		"/.buildkite/", "/.woodpecker", "/.teamcity/", "/.tekton/", "/.ci/") || strings.HasPrefix(file, "ci/"),
+		hasSuffix(name, ".gitlab-ci.yml", ".gitlab-ci.yaml"),
+		hasPrefix(name, "Jenkinsfile", ".travis.", "azure-pipelines", "bitbucket-pipelines.", ".drone.", ".cirrus.", "appveyor.", ".appveyor.",
+			"cloudbuild.", "buildspec.", "codecov.", ".codecov.", "CODEOWNERS", "action.yml", "action.yaml"):
+		return CIConfig, "CI configuration"
+	case agent.IsConfig(file) || contains(rooted, "/.gitvow/", "/.github/copilot-instructions.md", "/.github/instructions/"):
+		return AgentConfig, "Agent configuration"
+	case contains(rooted, "/.husky/", "/.githooks/"),
+		strings.HasPrefix(name, "tsconfig") && strings.HasSuffix(name, ".json"),
+		hasPrefix(strings.TrimPrefix(name, "."), "golangci.", "eslintrc", "eslintignore", "eslint.config.", "oxlintrc", "biome.json", "prettierrc",
+			"prettierignore", "prettier.config.", "stylelintrc", "stylelint.config.", "tslint.json", "ruff.toml", "pylintrc", "mypy.ini",
+			"pyrightconfig.json", "tox.ini", "pytest.ini", "coveragerc", "rubocop.yml", "rubocop_todo.yml", "clippy.toml", "rustfmt.toml", "clang-tidy",
+			"clang-format", "swiftlint.y", "detekt.y", "checkstyle.xml", "phpstan.neon", "psalm.xml", "phpcs.xml", "shellcheckrc",
+			"staticcheck.conf", "pre-commit-config.", "lefthook.y", "analysis_options.yaml", "sonar-project.properties"),
+		hasPrefix(name, ".flake8", ".markdownlint", ".yamllint", ".hadolint", ".semgrep", ".gitleaks", ".credo.exs", ".tflint"):
+		return LintConfig, "Lint configuration"
+	case name == ".gitattributes":
+		return Attributes, "Git attributes, which can hide files from review,"
+	}
+	return "", ""
+}
+
+func hasPrefix(s string, prefixes ...string) bool {
+	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(s, prefix) })
+}
+
+func contains(s string, parts ...string) bool {
+	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(s, part) })
+}

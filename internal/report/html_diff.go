@@ -1,0 +1,107 @@
+package report
+
+import (
+	"strconv"
+	"strings"
+
+	"gitvow/git"
+	"gitvow/internal/printable"
+	"gitvow/internal/record"
+)
+
+// A browser copes with this much.
+const (
+	maxPageLines = 100_000
+	maxFileLines = 20_000
+	maxCodeLine  = 2000
+)
+
+func (p *page) changes() {
+	if len(p.Files) == 0 {
+		return
+	}
+	p.put(`<h2 id="changes">Changes <span class="quiet">A letter marks a session's lines. An added line without one has no claim.</span></h2>`)
+	for i, f := range p.Files {
+		open := markup(" open")
+		if f.IsGenerated || f.Status == Deleted || len(f.diff.Hunks) == 0 {
+			open = ""
+		}
+		p.put(`<details class="file" id="file-%d" %s%s><summary><code>%s</code><span class="quiet">%s</span><span class="figures">`,
+			i, p.sessionsAttribute(f), open, pathName(f.Path), f.remark(item))
+		for _, s := range f.Sessions[:min(len(f.Sessions), 8)] {
+			p.put("%s", p.sessions[s.SessionID].badge())
+		}
+		if f.Added > 0 {
+			p.put(`<span class="quiet">%s added lines</span>%s`, f.figures(), meter(f.Counts))
+		}
+		p.put("</span></summary>\n")
+		p.diff(f)
+		p.put("</details>\n")
+	}
+}
+
+func (p *page) diff(f *File) {
+	if f.IsGenerated || len(f.diff.Hunks) == 0 {
+		p.put(`<p class="cut">Generated, binary and very large files have no diff here.</p>`)
+		return
+	}
+	owners, room, hidden := sheetOf(f.claims), maxFileLines, 0
+	for i, hunk := range f.diff.Hunks {
+		shown := min(len(hunk), room, p.room)
+		room, p.room, hidden = room-shown, p.room-shown, hidden+len(hunk)-shown
+		if shown > 0 && i > 0 {
+			p.put(`<p class="cut" aria-label="Unchanged lines">⋯</p>`)
+		}
+		for rest := hunk[:shown]; len(rest) > 0; {
+			rest = p.passage(rest, owners)
+		}
+	}
+	if hidden > 0 {
+		p.put(`<p class="cut">Too long to show: %s.</p>`, count(hidden, "more line"))
+	}
+}
+
+// passage writes lines until another intent takes over, with their own intent beside them, and returns the rest.
+func (p *page) passage(lines git.Hunk, owners sheet) git.Hunk {
+	var speaker *record.Record
+	if lines[0].Old == 0 {
+		speaker = owners.at(lines[0].New).record
+	}
+	p.put(`<div class="passage"><div>`)
+	for ; len(lines) > 0; lines = lines[1:] {
+		owner := owners.at(lines[0].New).record
+		if owner != nil && (speaker == nil || owner.SessionID != speaker.SessionID || owner.Intent != speaker.Intent) {
+			break
+		}
+		p.codeLine(lines[0], owner)
+	}
+	p.put(`</div>`)
+	if speaker != nil {
+		s := p.sessions[speaker.SessionID]
+		p.put(`<aside data-session="%s" title="%s"><p>%s %[2]s</p></aside>`, s.letter(), intentOf(speaker.Intent), s.badge())
+	}
+	p.put("</div>\n")
+	return lines
+}
+
+func (p *page) codeLine(line git.DiffLine, owner *record.Record) {
+	kind, sign, letter := markup(`class="line"`), "", ""
+	switch {
+	case owner != nil:
+		s := p.sessions[owner.SessionID]
+		kind, sign, letter = html(`class="line claimed hue%d" data-session="%s"`, s.index%hues, s.letter()), "+", s.letter()
+	case line.Old == 0:
+		kind, sign = `class="line added" data-session="none"`, "+"
+	case line.New == 0:
+		kind, sign = `class="line removed"`, "−"
+	}
+	text := printable.Code(printable.Cut(strings.TrimSuffix(line.Text, "\r"), maxCodeLine))
+	p.put("<div %s><i>%s</i><i>%s</i><b>%s</b><i>%s</i><code>%s</code></div>\n", kind, lineNumber(line.Old), lineNumber(line.New), letter, sign, text)
+}
+
+func lineNumber(n int) string {
+	if n == 0 {
+		return ""
+	}
+	return strconv.Itoa(n)
+}

@@ -1,0 +1,136 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+)
+
+const (
+	selfReported = "self-reported by the agents' clients"
+	maxItems     = 5
+)
+
+func item(text string) string { return short(text, maxPath) }
+
+// Report returns a report as text.
+func (t Terminal) Report(r *Report) string {
+	s := &screen{Terminal: t}
+	s.line("%s  %s", s.paint(bold, short(r.Range, maxPath)), s.paint(dim, r.scope()))
+	if len(r.Commits) == 0 {
+		return s.String()
+	}
+	if r.Agent > 0 {
+		s.WriteString(s.bar(r.Counts) + " ")
+	}
+	s.line("%s", s.paint(bold, r.headline()))
+	for _, line := range s.wrap(r.remainder(), 0) {
+		if line != "" {
+			s.line("%s", s.paint(dim, line))
+		}
+	}
+	s.section("Worth a look", "", rows(r.Findings, maxRows, s.finding))
+	for _, session := range r.Sessions[:min(len(r.Sessions), maxRows)] {
+		s.session(session)
+	}
+	if len(r.Sessions) > maxRows {
+		s.line("\nand %s", count(len(r.Sessions)-maxRows, "more session"))
+	}
+	checks := rows(r.Checks, maxRows, func(c Check) string {
+		where, paths := c.where()
+		return s.result(c.Result) + " " + checkCommand(c.Check) + "  " + s.paint(dim, strings.TrimSpace(where+" "+list(paths, 3, item)))
+	})
+	decisions := rows(r.Decisions, maxRows, func(d Decision) string { return s.decision(d.Decision) })
+	s.section("Checks", selfReported, checks)
+	s.section("Stopped at the gate", "", decisions)
+	s.section("Gaps in the record", "", rows(r.Gaps, maxRows, s.gap))
+	s.section("Files", "agent lines of added lines", s.files(r))
+	return s.String()
+}
+
+// section writes rows under a title, or nothing when there are none.
+func (s *screen) section(title, aside string, rows []string) {
+	if len(rows) > 0 {
+		s.line("\n%s  %s", s.paint(bold, title), s.paint(dim, aside))
+	}
+	for _, row := range rows {
+		s.line("  %s", row)
+	}
+}
+
+func (s *screen) finding(f Finding) string {
+	text, items := s.paint(yellow, "!")+" "+f.Summary, list(f.Items, maxItems, item)
+	switch {
+	case f.Path != "" && items != "":
+		return text + ": " + pathName(f.Path) + "\n      " + s.paint(dim, items)
+	case f.Path != "" || items != "":
+		return text + ": " + pathName(f.Path) + items
+	}
+	return text
+}
+
+func (s *screen) session(session *Session) {
+	s.line("\n%s  %s", s.paint(bold, "Session "+sessionName(session.ID)), agentName(session.Agent, session.Model))
+	s.prose("Intent", cmp.Or(flow(session.Intent, maxLine), noIntent))
+	s.field("Earlier", rows(session.EarlierIntents, maxItems, func(intent string) string { return flow(intent, maxLine) })...)
+	s.plan(session.Plan)
+	s.field("Work", session.work())
+	s.field("Tokens", tokens(session.Usage))
+}
+
+const noIntent = "(no intent recorded)"
+
+func (s *Session) work() string {
+	return count(s.AgentLines, "line") + " in " + count(len(s.Commits), "commit")
+}
+
+func (s *screen) gap(g Gap) string {
+	text := flow(g.Text, maxLine)
+	if g.Commit != "" {
+		text = s.paint(yellow, g.Commit.Short()) + " " + text
+	}
+	if g.subject != "" {
+		text += "  " + s.paint(dim, short(g.subject, maxLine))
+	}
+	return text
+}
+
+func (s *screen) files(r *Report) []string {
+	column := 0
+	for _, f := range r.Files {
+		column = max(column, len(f.figures()))
+	}
+	return rows(r.Files, len(r.Files), func(f *File) string {
+		share := strings.Repeat(" ", 15)
+		if f.Added > 0 {
+			share = fmt.Sprintf("%s %4s", s.bar(f.Counts), f.share())
+		}
+		return fmt.Sprintf("%s  %*s  %s  %s", share, column, f.figures(), pathName(f.Path), s.paint(dim, f.remark(item)))
+	})
+}
+
+func (f *File) figures() string {
+	if f.Added == 0 {
+		return ""
+	}
+	return number(f.Agent) + " of " + number(f.Added)
+}
+
+// remark says what a file's figures do not. It shows an old name through quote.
+func (f *File) remark(quote func(string) string) string {
+	switch {
+	case f.Status == Deleted:
+		return "deleted"
+	case f.IsGenerated:
+		return count(f.Generated, "generated line")
+	case f.Status == Renamed:
+		return "was " + quote(string(f.OldPath))
+	case f.Added == 0 && f.Removed > 0:
+		return count(f.Removed, "line") + " removed"
+	case f.Added == 0 && f.diff.Old.ID == f.diff.New.ID:
+		return "mode changed"
+	case f.Added == 0:
+		return "no lines to show"
+	}
+	return ""
+}

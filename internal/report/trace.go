@@ -1,0 +1,92 @@
+package report
+
+import (
+	"crypto/sha1"
+	"fmt"
+	"time"
+
+	"gitvow/git"
+	"gitvow/internal/agent"
+	"gitvow/internal/printable"
+	"gitvow/internal/record"
+	"gitvow/internal/version"
+)
+
+// Trace is one commit as a record of Agent Trace 0.1.0 (https://agent-trace.dev).
+type Trace struct {
+	Version   string    `json:"version"`
+	ID        string    `json:"id"`
+	Timestamp time.Time `json:"timestamp"`
+	VCS       struct {
+		Type     string `json:"type"`
+		Revision git.ID `json:"revision"`
+	} `json:"vcs"`
+	Tool struct {
+		Name    string `json:"name"`
+		Version string `json:"version"`
+	} `json:"tool"`
+	Files []traceFile `json:"files"`
+}
+
+type traceFile struct {
+	Path          record.Path    `json:"path"`
+	Conversations []conversation `json:"conversations"`
+}
+
+type conversation struct {
+	Contributor struct {
+		Type    string `json:"type"`
+		ModelID string `json:"model_id,omitempty"`
+	} `json:"contributor"`
+	Ranges []traceRange `json:"ranges"`
+}
+
+type traceRange struct {
+	Start int `json:"start_line"`
+	End   int `json:"end_line"`
+}
+
+const maxModelID = 250 // by the specification
+
+// Traces returns a trace for each commit, oldest first. Lines without a claim are left out, never called human.
+func (r *Report) Traces() []Trace {
+	traces := make([]Trace, len(r.Commits))
+	for i, c := range r.Commits {
+		t := Trace{Version: "0.1.0", ID: traceID(c.ID), Timestamp: encodable(c.header.CommitTime), Files: []traceFile{}}
+		t.VCS.Type, t.VCS.Revision = "git", c.ID
+		t.Tool.Name, t.Tool.Version = "gitvow", version.String()
+		for _, f := range c.files {
+			if len(f.claims) > 0 && !f.generated {
+				t.Files = append(t.Files, traceFile{record.Path(f.path), conversations(f.claims)})
+			}
+		}
+		traces[i] = t
+	}
+	return traces
+}
+
+// conversations groups claims by session and model.
+func conversations(claims []claim) []conversation {
+	var all []conversation
+	index := map[[2]string]int{}
+	for _, c := range claims {
+		key := [2]string{c.record.SessionID, c.record.Model}
+		at, seen := index[key]
+		if !seen {
+			at, index[key], all = len(all), len(all), append(all, conversation{})
+			all[at].Contributor.Type, all[at].Contributor.ModelID = "ai", printable.Cut(agent.ModelID(c.record.Model), maxModelID)
+		}
+		all[at].Ranges = append(all[at].Ranges, traceRange{c.lines[0], c.lines[1]})
+	}
+	return all
+}
+
+// traceID derives a version 5 UUID from a commit, so every clone exports the same one.
+func traceID(commit git.ID) string {
+	sum := sha1.Sum([]byte(traceNamespace + string(commit)))
+	sum[6], sum[8] = sum[6]&0x0f|0x50, sum[8]&0x3f|0x80
+	return fmt.Sprintf("%x-%x-%x-%x-%x", sum[:4], sum[4:6], sum[6:8], sum[8:10], sum[10:16])
+}
+
+// traceNamespace is gitvow's own UUID. Changing it would change every ID.
+const traceNamespace = "\x6f\x1c\x52\x9e\x83\x47\x4b\x0d\x9a\x35\xd2\x7e\x41\xb8\x0c\x66"
