@@ -57,6 +57,7 @@ func (v statusView) print() {
 	v.topic(health.Repository)
 	v.topic(health.Activity, v.activityLines()...)
 	v.topic(health.Approvals)
+	v.topic(health.Sharing, v.sharingLine())
 	v.topic(health.Disk, v.diskLine())
 }
 
@@ -156,6 +157,23 @@ func (v statusView) activityLines() []string {
 		lines = append(lines, count(len(v.Gaps), "gap")+" in the last 7 days; --json lists them all")
 	}
 	return lines
+}
+
+func (v statusView) sharingLine() string {
+	s := v.Sharing
+	switch {
+	case s == nil:
+		return ""
+	case s.Remote == "":
+		return "no remote; the records stay here"
+	case s.Unshared > 0 && !s.Automatic:
+		return fmt.Sprintf("%s lacks %s of its commits; to send: `gitvow notes push`", s.Remote, count(s.Unshared, "record"))
+	case s.Unshared > 0:
+		return fmt.Sprintf("%s lacks %s of its commits", s.Remote, count(s.Unshared, "record"))
+	case s.Automatic:
+		return "records go to " + s.Remote + " with each push; none waits"
+	}
+	return "records go to " + s.Remote + " only by `gitvow notes push`; none waits"
 }
 
 func (v statusView) diskLine() string {

@@ -45,7 +45,7 @@ const (
 func (r *Report) checkActivity(ctx context.Context, w *git.Worktree, chains []git.ID) {
 	objects := w.Objects(ctx)
 	defer objects.Close()
-	logged := scratch.Problems(&w.Repository)
+	logged := slices.DeleteFunc(scratch.Problems(&w.Repository), aboutSharing)
 	for _, p := range slices.Backward(logged) {
 		r.addGap(Gap{p.Time, p.SessionID, p.Message})
 	}
@@ -63,8 +63,9 @@ func (r *Report) checkActivity(ctx context.Context, w *git.Worktree, chains []gi
 	r.readRecords(ctx, w, objects)
 	slices.SortStableFunc(r.Gaps, func(a, b Gap) int { return b.Time.Compare(a.Time) })
 
+	// Only a hook that failed in this repository says that recording may still be broken.
 	var unmended string
-	logged = slices.DeleteFunc(logged, func(p scratch.Problem) bool { return p.Repository == "" })
+	logged = slices.DeleteFunc(logged, func(p scratch.Problem) bool { return p.Repository == "" || p.SessionID == "" })
 	if n := len(logged); n > 0 && !recordedSince(objects, chains, logged[n-1]) {
 		unmended = logged[n-1].Message
 		r.add(Failure, Activity, "nothing has been recorded since this error: "+unmended,

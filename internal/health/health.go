@@ -55,12 +55,13 @@ type Report struct {
 	Git      git.Version `json:"git"`
 	Worktree string      `json:"worktree"` // empty outside a repository
 
-	Hooks     []HookFile  `json:"hooks"`
-	Policy    PolicyState `json:"policy"`
-	LastEvent *Event      `json:"last_event"`
-	Gaps      []Gap       `json:"gaps"` // newest first
-	Waiting   []Request   `json:"waiting"`
-	Disk      *DiskUsage  `json:"disk"`
+	Hooks     []HookFile    `json:"hooks"`
+	Policy    PolicyState   `json:"policy"`
+	LastEvent *Event        `json:"last_event"`
+	Gaps      []Gap         `json:"gaps"` // newest first
+	Waiting   []Request     `json:"waiting"`
+	Sharing   *SharingState `json:"sharing"`
+	Disk      *DiskUsage    `json:"disk"`
 }
 
 // patience bounds the whole examination, since a git that hangs is one of the things to find.
@@ -87,6 +88,7 @@ func Examine(ctx context.Context) *Report {
 		r.checkOtherWorktrees(ctx, site)
 		chains := r.checkRefs(ctx, w)
 		r.checkActivity(ctx, w, chains)
+		r.checkSharing(ctx, w)
 		r.measureDisk(ctx, w, chains)
 	}
 	r.OK = !slices.ContainsFunc(r.Problems, func(p Problem) bool { return p.Severity == Failure })
