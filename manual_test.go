@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/alecthomas/kong"
 
@@ -129,7 +130,7 @@ func roff(text string) string {
 	return strings.ReplaceAll("\n"+out.String(), "\n.", "\n\\&.")[1:]
 }
 
-func manPage(t *testing.T) string {
+func manPage(t *testing.T, date time.Time) string {
 	program, groups := manualOf(t)
 	var out strings.Builder
 	body := func(entry manualEntry) {
@@ -144,8 +145,8 @@ func manPage(t *testing.T) string {
 			fmt.Fprintf(&out, ".TP\n\\fB%s\\fR\n%s\n", roff(input[0]), roff(input[1]))
 		}
 	}
-	fmt.Fprintf(&out, ".TH GITVOW 1 \"\" gitvow \"gitvow manual\"\n.nh\n.ad l\n.SH NAME\ngitvow \\- guard, snapshot and record the work of coding agents\n"+
-		".SH SYNOPSIS\n%s\n.SH DESCRIPTION\n", roff(program.usage))
+	fmt.Fprintf(&out, ".TH GITVOW 1 %s gitvow \"gitvow manual\"\n.nh\n.ad l\n.SH NAME\ngitvow \\- guard, snapshot and record the work of coding agents\n"+
+		".SH SYNOPSIS\n%s\n.SH DESCRIPTION\n", date.UTC().Format(time.DateOnly), roff(program.usage))
 	body(program)
 	for _, group := range groups {
 		fmt.Fprintf(&out, ".SH %s\n", strings.ToUpper(group[0].group))
@@ -160,7 +161,7 @@ func manPage(t *testing.T) string {
 }
 
 func TestManPageHasEveryCommandAndFlag(t *testing.T) {
-	page := manPage(t)
+	page := manPage(t, time.Now())
 	for _, node := range newParser(t.Context(), &cli.Console{}).Model.Leaves(true) {
 		_, section, found := strings.Cut(page, ".SS "+roff(node.FullPath()))
 		section, _, _ = strings.Cut(section, "\n.SS ")

@@ -12,13 +12,14 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"gitvow/internal/cli"
 )
 
 // TestWriteReleaseFiles makes what the archives hold beside the binary. .goreleaser.yaml runs it.
 func TestWriteReleaseFiles(t *testing.T) {
-	files := map[string]string{"gitvow.1": manPage(t), "THIRD_PARTY_NOTICES.txt": notices(t)}
+	files := map[string]string{"gitvow.1": manPage(t, time.Now()), "THIRD_PARTY_NOTICES.txt": notices(t)}
 	for shell, name := range map[string]string{"bash": "gitvow.bash", "zsh": "_gitvow", "fish": "gitvow.fish", "powershell": "gitvow.ps1"} {
 		var script strings.Builder
 		command, err := newParser(t.Context(), &cli.Console{Out: &script}).Parse([]string{"completion", shell})

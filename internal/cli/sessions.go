@@ -47,6 +47,9 @@ func (cmd *Sessions) Run(ctx context.Context, console *Console, w *git.Worktree)
 			console.say("warning: %s", warning)
 		}
 	}()
+	if !cmd.JSON {
+		defer console.page()()
+	}
 	view := sessionView{console, w.Root}
 	if cmd.ID == "" {
 		if cmd.JSON {
