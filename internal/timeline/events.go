@@ -178,7 +178,8 @@ func (s *story) addRecord(p placed, moment, since time.Time) {
 	commit := &Commit{ID: p.commit.ID, Subject: p.commit.Subject(), OnBranch: p.onBranch, CommittedBy: p.CommittedBy}
 	// A squash stands once, where its last part did.
 	if at := slices.IndexFunc(s.events, func(e Event) bool { return e.Commit != nil && e.Commit.ID == commit.ID }); at >= 0 {
-		commit, s.events = s.events[at].Commit, slices.Delete(s.events, at, at+1)
+		commit = s.events[at].Commit
+		s.events = slices.Delete(s.events, at, at+1)
 	}
 	commit.AgentLines, commit.Records = commit.AgentLines+p.AgentLines(), append(commit.Records, p.ID)
 	s.events = append(s.events, Event{Kind: CommitKind, Time: moment, Commit: commit})
