@@ -34,7 +34,8 @@ func (r *Recorder) resolve(ctx context.Context, candidates []candidate) error {
 		return err
 	}
 	open := undecided(candidates)
-	if len(open) > manyFiles || slices.ContainsFunc(open, func(c *candidate) bool { return c.tracked && c.stat.size > MaxFileSize }) {
+	large := slices.ContainsFunc(open, func(c *candidate) bool { return c.tracked && c.stat.size > MaxFileSize })
+	if (len(open) > manyFiles || large) && r.ownObjects() {
 		if err := r.takeFromIndex(ctx, open); err != nil {
 			return err
 		}
@@ -196,7 +197,7 @@ func (r *Recorder) hash(content []byte) git.ID { return r.hasher.Sum(content) }
 // store queues a blob for the step, writing the queue early when it has grown large.
 func (r *Recorder) store(ctx context.Context, id git.ID, content []byte) error {
 	if r.queuedBytes > flushBytes {
-		if _, err := r.worktree.Write(ctx, r.takeQueue()); err != nil {
+		if _, err := r.chain.repo.Write(ctx, r.takeQueue()); err != nil {
 			return err
 		}
 	}

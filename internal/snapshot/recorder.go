@@ -32,6 +32,7 @@ type Recorder struct {
 	dirty    bool
 	started  time.Time
 	unsaved  []Change // what Look found that manifest.tree lacks
+	litter   []string // temporary files that a killed gitvow left
 
 	queue       [][]byte // blobs to write
 	queued      map[git.ID][]byte
@@ -47,8 +48,10 @@ func LinkedName(w *git.Worktree) string {
 }
 
 func manifestPath(w *git.Worktree) string {
-	return scratch.Path(&w.Repository, "manifests", scratch.Name("worktree-"+LinkedName(w)))
+	return scratch.Path(&w.Repository, "manifests", manifestName(LinkedName(w)))
 }
+
+func manifestName(linked string) string { return scratch.Name("worktree-" + linked) }
 
 // LeftOut returns what the worktree's last snapshot does not hold, and why.
 func LeftOut(w *git.Worktree) map[string]Reason {
@@ -120,7 +123,7 @@ const (
 
 // Look returns what changed since the last snapshot. edited are the paths that an agent's tool names.
 func (r *Recorder) Look(ctx context.Context, scope Scope, edited ...string) ([]Change, error) {
-	r.started = time.Now()
+	r.started, r.litter = time.Now(), nil
 	scan := r.scanAll
 	if !r.seeded && (scope == OnlyPaths || scope == UnlessLarge && r.manifest.tracked > largeRepository) {
 		scan = r.scanPaths
@@ -174,6 +177,9 @@ func (r *Recorder) Files() map[string]Version {
 	}
 	return files
 }
+
+// Litter returns the temporary files of gitvow's own that the last Look passed over.
+func (r *Recorder) Litter() []string { return r.litter }
 
 // Tree returns the tree that was last saved.
 func (r *Recorder) Tree() git.ID { return r.manifest.tree }

@@ -3,11 +3,13 @@ package snapshot
 import (
 	"context"
 	"os"
+	"path"
 	"slices"
 	"strings"
 	"sync"
 
 	"gitvow/git"
+	"gitvow/internal/atomicfile"
 	"gitvow/internal/policy"
 )
 
@@ -129,6 +131,10 @@ func (r *Recorder) stillApplies(c candidate) bool {
 
 // consider settles what a path's name and metadata can.
 func (r *Recorder) consider(candidates []candidate, c candidate, s *statter, list git.Listing) []candidate {
+	if !c.tracked && c.old.Absent() && strings.HasPrefix(path.Base(c.path), atomicfile.TempPrefix) {
+		r.litter = append(r.litter, c.path)
+		return candidates
+	}
 	c.stat = s.stat(c.path)
 	c.stamp = c.stat.settledStamp(r.started)
 	switch reason := r.reasonByName(c); {

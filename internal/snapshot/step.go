@@ -52,6 +52,7 @@ type Step struct {
 	OldHead         git.ID            `json:"old_head,omitempty"`
 	DeletedBranches map[string]git.ID `json:"deleted_branches,omitempty"` // by name
 	Undoes          []git.ID          `json:"undoes,omitempty"`           // the steps that a restore took back
+	Rescued         bool              `json:"rescued,omitempty"`          // it holds a worktree that a command was about to remove
 	Examined        []git.ID          `json:"examined,omitempty"`         // in a chain's first step: tips that need no catch-up
 
 	Session session.Facts `json:"session"`

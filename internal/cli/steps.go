@@ -1,0 +1,145 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"gitvow/git"
+	"gitvow/internal/printable"
+	"gitvow/internal/restore"
+	"gitvow/internal/snapshot"
+)
+
+func (c *Console) warnOfStep(err error) { c.say("warning: skipping a step: %v", err) }
+
+func (c *Console) openSteps(ctx context.Context, w *git.Worktree, objects *git.Objects) (*snapshot.History, error) {
+	return snapshot.OpenHistory(ctx, &w.Repository, objects, c.warnOfStep)
+}
+
+// stepPaths turns path arguments into the paths of a step. A path inside another worktree that the
+// step holds counts from that worktree's root.
+func stepPaths(w *git.Worktree, step snapshot.Step, args []string) (paths snapshot.Paths, err error) {
+	other := &git.Worktree{Root: step.Worktree}
+	for _, arg := range args {
+		file, err := filepath.Abs(arg)
+		if err != nil {
+			return nil, err
+		}
+		// A link is itself what a snapshot holds, and may have replaced a directory that one holds.
+		spellings := []string{file, filepath.Join(git.RealPath(filepath.Dir(file)), filepath.Base(file)), git.RealPath(file)}
+		if current, err := os.Getwd(); err == nil && !filepath.IsAbs(arg) {
+			spellings[0] = filepath.Join(git.RealPath(current), arg)
+		}
+		var name string
+		for _, spelling := range spellings {
+			if name == "" && step.Linked != snapshot.LinkedName(w) && len(other.Root) > len(w.Root) {
+				name, _ = other.Relative(spelling)
+			}
+			if name == "" {
+				name, _ = w.Relative(spelling)
+			}
+		}
+		if name == "" {
+			return nil, fmt.Errorf("%s is outside the working tree", arg)
+		}
+		paths = append(paths, name)
+	}
+	return paths, nil
+}
+
+// stepTitle says in one line what made a step.
+func stepTitle(step snapshot.Step) string {
+	title := strings.TrimSpace(step.Tool + "  " + step.Subject)
+	switch {
+	case step.Rescued:
+		title = "copy of " + step.Worktree + " before its removal"
+	case step.By == snapshot.Outside && step.Parent == "":
+		title = "the files as the session found them"
+	case step.FactsOnly():
+		title = "no file changed"
+	case step.By == snapshot.Outside:
+		title = "changed outside the agent's calls"
+	}
+	return printable.Line(printable.Cut(title, 160))
+}
+
+// stepStatus is a change's status, and why its content is not held.
+func stepStatus(c snapshot.Change) (status string, leftOut snapshot.Reason) {
+	return c.Status(), cmp.Or(c.After.LeftOut, c.Before.LeftOut)
+}
+
+// maxStepFiles bounds the files that are listed for one step or restore.
+const maxStepFiles = 20
+
+// fileLines lists changes, one to a line.
+func (c *Console) fileLines(changes []snapshot.Change, limit int) string {
+	var out strings.Builder
+	for _, change := range changes[:min(limit, len(changes))] {
+		status, leftOut := stepStatus(change)
+		colour, remark := yellow, ""
+		switch status {
+		case "added":
+			colour = green
+		case "deleted":
+			colour = red
+		}
+		if leftOut != "" {
+			remark = " (not held: " + leftOut.Explain() + ")"
+		}
+		fmt.Fprintf(&out, "  %s  %s\n", c.paint(colour, fmt.Sprintf("%-8s", status)), printable.Line(change.Path+remark))
+	}
+	if more := len(changes) - limit; more > 0 {
+		fmt.Fprintf(&out, "  and %d more\n", more)
+	}
+	return out.String()
+}
+
+func (c *Console) sayNotes(heading string, notes []restore.Note) {
+	if len(notes) > 0 {
+		c.say("%s", heading)
+	}
+	for _, note := range notes {
+		c.say("  %s", printable.Line(note.Path+": "+note.Why))
+	}
+}
+
+// reportRestored prints what an undo or restore changed, and how to take that back.
+func (c *Console) reportRestored(result restore.Result, dryRun bool) {
+	limit := maxStepFiles
+	if dryRun {
+		limit = len(result.Changes)
+	}
+	c.printf("%s", c.fileLines(result.Changes, limit))
+	c.sayNotes("Left as they are:", append(result.Conflicts, result.Skipped...))
+	if result.Step != "" && len(result.Changes) > 0 {
+		c.printf("To take this back: gitvow undo %s\n", result.Step.Short())
+	}
+}
+
+// typedWord quotes a word for a command that a person will paste.
+func typedWord(word string) string {
+	if quoted, err := syntax.Quote(word, syntax.LangBash); err == nil {
+		word = quoted
+	}
+	return printable.Line(word)
+}
+
+// typedPath names a file of the worktree for a command that a person will paste in this directory.
+func typedPath(w *git.Worktree, name string) string {
+	file := w.Absolute(name)
+	if current, err := os.Getwd(); err == nil {
+		if rel, err := filepath.Rel(git.RealPath(current), file); err == nil {
+			file = rel
+		}
+	}
+	if strings.HasPrefix(file, "-") {
+		file = "./" + file
+	}
+	return typedWord(filepath.ToSlash(file))
+}

@@ -1,0 +1,208 @@
+package restore
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"runtime"
+	"strings"
+
+	"gitvow/git"
+	"gitvow/internal/atomicfile"
+	"gitvow/internal/snapshot"
+)
+
+// tempName is one name for all, since the repository's lock admits one writer: the next write to a
+// directory clears what a killed one left there, even where git ignores it.
+const tempName = atomicfile.TempPrefix + "restore"
+
+// disk is a directory whose files are read and replaced without following any link.
+type disk struct {
+	root   string
+	hasher git.Hasher
+}
+
+func (d disk) absolute(name string) string { return filepath.Join(d.root, filepath.FromSlash(name)) }
+
+// safePath reports whether a name that a step or tree claims stays under the root and out of git's directory.
+func safePath(name string) bool {
+	if !filepath.IsLocal(name) || path.Clean(name) != name || name == "." || runtime.GOOS == "windows" && strings.Contains(name, `\`) {
+		return false
+	}
+	// HFS+ ignores some invisible characters, and NTFS final dots and spaces.
+	visible := strings.Map(func(r rune) rune {
+		if r >= 0x200c && r <= 0x200f || r >= 0x202a && r <= 0x202e || r >= 0x206a && r <= 0x206f || r == 0xfeff {
+			return -1
+		}
+		return r
+	}, strings.ToLower(name))
+	for part := range strings.SplitSeq(visible, "/") {
+		if part = strings.TrimRight(part, ". "); part == ".git" || part == "git~1" {
+			return false
+		}
+	}
+	return true
+}
+
+// blockingParent returns the file or link that stands where one of a path's directories should be, or "".
+func (d disk) blockingParent(name string) string {
+	for at := range len(name) {
+		if name[at] != '/' {
+			continue
+		}
+		if info, err := os.Lstat(d.absolute(name[:at])); err != nil {
+			break
+		} else if !info.IsDir() {
+			return name[:at]
+		}
+	}
+	return ""
+}
+
+// version hashes what is at a path. As for git, a directory is no file, and nothing lies beyond a link.
+func (d disk) version(name string) snapshot.Version {
+	file, unreadable := d.absolute(name), snapshot.Version{LeftOut: snapshot.Unreadable}
+	info, err := os.Lstat(file)
+	switch {
+	case errors.Is(err, fs.ErrNotExist) || d.blockingParent(name) != "" || err == nil && info.IsDir():
+		return snapshot.Version{}
+	case err == nil && info.Mode()&fs.ModeSymlink != 0:
+		if target, err := os.Readlink(file); err == nil {
+			return snapshot.Version{Mode: git.Symlink, Blob: d.hasher.Sum([]byte(target))}
+		}
+		return unreadable
+	case err != nil || !info.Mode().IsRegular():
+		return unreadable
+	}
+	f, err := os.Open(file)
+	if err != nil {
+		return unreadable
+	}
+	defer f.Close()
+	v := snapshot.Version{Mode: git.Regular, Blob: d.hasher.Stream(f, info.Size())}
+	if !v.Held() {
+		return unreadable
+	} else if info.Mode()&0o100 != 0 {
+		v.Mode = git.Executable
+	}
+	return v
+}
+
+// same compares versions as far as this system tells them apart.
+func same(a, b snapshot.Version) bool {
+	return a == b || runtime.GOOS == "windows" && a.Blob == b.Blob && a.Mode.IsFile() && b.Mode.IsFile()
+}
+
+// obstacle returns what would still be in the way of a new file once the removed paths are gone, or "".
+func (d disk) obstacle(name string, removed func(string) bool) string {
+	if parent := d.blockingParent(name); parent != "" {
+		if removed(parent) {
+			return ""
+		}
+		return parent
+	}
+	var found string
+	top := d.absolute(name)
+	_ = filepath.WalkDir(top, func(file string, entry fs.DirEntry, err error) error {
+		inner := name + filepath.ToSlash(file[len(top):])
+		if entry != nil && (err != nil || file != top && !entry.IsDir() && !removed(inner) || entry.Name() == ".git") {
+			found = inner
+			return fs.SkipAll
+		}
+		return nil
+	})
+	return found
+}
+
+func (d disk) recheck(c snapshot.Change) error {
+	if !same(d.version(c.Path), c.Before) {
+		return errors.New("it changed just now")
+	}
+	return nil
+}
+
+func (d disk) remove(c snapshot.Change) error {
+	if err := d.recheck(c); err != nil {
+		return err
+	}
+	return os.Remove(d.absolute(c.Path))
+}
+
+// write replaces one file in one step.
+func (d disk) write(c snapshot.Change, content string) error {
+	if parent := d.blockingParent(c.Path); parent != "" {
+		return fmt.Errorf("%s is not a directory", parent)
+	}
+	file := d.absolute(c.Path)
+	if err := os.MkdirAll(filepath.Dir(file), 0o777); err != nil {
+		return err
+	}
+	temp := filepath.Join(filepath.Dir(file), tempName)
+	_ = os.Remove(temp)
+	old, _ := os.Lstat(file)
+	err := create(temp, content, c.After.Mode, old)
+	if err == nil && old != nil && old.IsDir() {
+		err = removeEmptyTree(file)
+	}
+	if err == nil {
+		err = d.recheck(c)
+	}
+	if err == nil {
+		err = os.Rename(temp, file)
+	}
+	if err != nil {
+		_ = os.Remove(temp)
+	}
+	return err
+}
+
+// create makes a file that is to replace old, whose permissions it keeps but for the executable bits.
+func create(file, content string, mode git.Mode, old fs.FileInfo) error {
+	if mode == git.Symlink {
+		return os.Symlink(content, file)
+	}
+	perm, replaces := fs.FileMode(0o666), old != nil && old.Mode().IsRegular()
+	if replaces {
+		perm = old.Mode().Perm()
+	}
+	if mode == git.Executable && perm&0o100 == 0 {
+		perm |= 0o100 | perm&0o444>>2
+	} else if mode != git.Executable && perm&0o100 != 0 {
+		perm &^= 0o111
+	}
+	f, err := os.OpenFile(file, os.O_WRONLY|os.O_CREATE|os.O_EXCL, perm)
+	if err != nil {
+		return err
+	}
+	if _, err = f.WriteString(content); err == nil && replaces {
+		_ = f.Chmod(perm) // undoes the umask, where the file system has permissions
+		err = f.Sync()
+	}
+	return errors.Join(err, f.Close())
+}
+
+// removeEmptyTree removes a directory that holds only directories.
+func removeEmptyTree(dir string) error {
+	entries, _ := os.ReadDir(dir)
+	for _, entry := range entries {
+		if entry.IsDir() {
+			_ = removeEmptyTree(filepath.Join(dir, entry.Name())) // what stays fails the removal below
+		}
+	}
+	return os.Remove(dir)
+}
+
+// removeEmptyParents removes the directories that a removed file leaves empty. Like git, it keeps
+// the one that the person's shell is in.
+func (d disk) removeEmptyParents(name string) {
+	current, _ := os.Stat(".")
+	for dir := path.Dir(name); dir != "." && d.blockingParent(dir+"/") == ""; dir = path.Dir(dir) {
+		info, err := os.Lstat(d.absolute(dir))
+		if err != nil || os.SameFile(info, current) || os.Remove(d.absolute(dir)) != nil {
+			return
+		}
+	}
+}

@@ -1,0 +1,231 @@
+package restore
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"gitvow/git"
+	"gitvow/internal/snapshot"
+)
+
+// Note says why a file is not changed.
+type Note struct{ Path, Why string }
+
+// plan is what is to become of each path. Making it changes nothing.
+type plan struct {
+	disk
+	workspace *Workspace
+	found     map[string]snapshot.Version // on disk
+	wanted    map[string]snapshot.Version
+	merged    map[git.ID]string // content that no object holds yet
+	conflicts map[string]string // why, by path
+	skipped   map[string]string
+}
+
+func (w *Workspace) newPlan(root string) *plan {
+	return &plan{
+		disk: disk{root, w.worktree.Hasher()}, workspace: w, merged: map[git.ID]string{},
+		found: map[string]snapshot.Version{}, wanted: map[string]snapshot.Version{},
+		conflicts: map[string]string{}, skipped: map[string]string{},
+	}
+}
+
+// look returns what a path is to hold so far. It refuses a path that no snapshot could have.
+func (p *plan) look(name string) (snapshot.Version, error) {
+	if v, known := p.wanted[name]; known {
+		return v, nil
+	}
+	if !safePath(name) || within(p.workspace.worktree.CommonDir, p.absolute(name)) {
+		return snapshot.Version{}, fmt.Errorf("the step names %q, which is outside the working tree; nothing was changed", name)
+	}
+	v := p.version(name)
+	p.found[name], p.wanted[name] = v, v
+	return v, nil
+}
+
+func within(dir, file string) bool {
+	rel, err := filepath.Rel(dir, file)
+	return err == nil && filepath.IsLocal(rel)
+}
+
+// unheld says why the snapshot of the present lacks a file that is on disk, or returns "".
+func (p *plan) unheld(name string) string {
+	switch now := p.workspace.recorder.Version(name); {
+	case p.found[name].Absent() || now.Held() && same(now, p.found[name]):
+		return ""
+	case now.LeftOut != "":
+		return "no snapshot holds what is there now (" + now.LeftOut.Explain() + ")"
+	case now.Held():
+		return "it is being written"
+	}
+	return "no snapshot holds what is there now (ignored)"
+}
+
+// stored reports whether a version can be written.
+func (p *plan) stored(v snapshot.Version) (bool, error) {
+	if !v.Blob.Valid() || !v.Mode.IsFile() && v.Mode != git.Symlink {
+		return v.Absent(), nil
+	}
+	info, err := p.workspace.objects.Info(string(v.Blob))
+	if errors.Is(err, git.ErrMissing) {
+		return false, nil
+	}
+	return info.Type == "blob", err
+}
+
+func (p *plan) content(blob git.ID) (string, error) {
+	if content, ok := p.merged[blob]; ok {
+		return content, nil
+	} else if p.workspace.recorder != nil {
+		return p.workspace.recorder.Content(blob)
+	}
+	return p.workspace.objects.Read(blob)
+}
+
+func (p *plan) removes(name string) bool { return p.wanted[name].Absent() && !p.found[name].Absent() }
+
+// leave keeps a path as it is, and notes why in conflicts or skipped.
+func (p *plan) leave(name string, notes map[string]string, why string) {
+	p.wanted[name] = p.found[name]
+	if notes[name] == "" {
+		notes[name] = why
+	}
+}
+
+// changes returns what the plan does, by path.
+func (p *plan) changes() []snapshot.Change {
+	var changes []snapshot.Change
+	for _, name := range slices.Sorted(maps.Keys(p.wanted)) {
+		if !same(p.found[name], p.wanted[name]) {
+			changes = append(changes, snapshot.Change{Path: name, Before: p.found[name], After: p.wanted[name]})
+		}
+	}
+	return changes
+}
+
+// keepIgnored spares the files that the restored .gitignore files ignore. The snapshot lacks them
+// because of those rules, and not because they did not exist.
+func (p *plan) keepIgnored(ctx context.Context) error {
+	var removed []string
+	rulesChange := false
+	for _, c := range p.changes() {
+		if rulesChange = rulesChange || path.Base(c.Path) == ".gitignore"; c.After.Absent() {
+			removed = append(removed, c.Path)
+		}
+	}
+	if !rulesChange || len(removed) == 0 {
+		return nil
+	}
+	dir, err := os.MkdirTemp("", "gitvow-ignore-")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(dir)
+	files := p.workspace.recorder.Files()
+	maps.Copy(files, p.wanted)
+	for name, v := range files {
+		if path.Base(name) != ".gitignore" || !v.Mode.IsFile() {
+			continue
+		}
+		rules, err := p.content(v.Blob)
+		if err == nil {
+			err = disk{dir, p.hasher}.write(snapshot.Change{Path: name, After: v}, rules)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	ignored, err := p.workspace.worktree.IgnoredUnder(ctx, dir, removed)
+	for _, name := range ignored {
+		p.leave(name, p.skipped, "it was ignored then, and may have existed")
+	}
+	return err
+}
+
+// keepAliases spares a file that a path which stays also names, as happens where case is ignored.
+func (p *plan) keepAliases() {
+	staying := map[string]string{}
+	for name, v := range p.wanted {
+		if !v.Absent() && !p.found[name].Absent() {
+			staying[strings.ToLower(name)] = name
+		}
+	}
+	for name := range p.wanted {
+		if other := staying[strings.ToLower(name)]; other != "" && p.removes(name) {
+			a, _ := os.Lstat(p.absolute(name))
+			if b, _ := os.Lstat(p.absolute(other)); os.SameFile(a, b) {
+				p.leave(name, p.skipped, "it is the same file as "+other)
+			}
+		}
+	}
+}
+
+// clearWay leaves out each new file that something which stays is in the way of.
+func (p *plan) clearWay(notes map[string]string) {
+	p.keepAliases()
+	for _, c := range p.changes() {
+		if !c.Before.Absent() {
+			continue
+		}
+		obstacle := p.obstacle(c.Path, p.removes)
+		for dir := path.Dir(c.Path); dir != "." && obstacle == ""; dir = path.Dir(dir) {
+			if !p.wanted[dir].Absent() {
+				obstacle = dir
+			}
+		}
+		if obstacle != "" {
+			p.leave(c.Path, notes, obstacle+" is in the way")
+		}
+	}
+}
+
+// apply carries out changes, removals first so that files and directories can change places.
+// It returns those that it made, also when one fails.
+func (p *plan) apply(changes []snapshot.Change) (done []snapshot.Change, err error) {
+	defer func() {
+		for _, c := range done {
+			if c.After.Absent() {
+				p.removeEmptyParents(c.Path)
+			}
+		}
+		slices.SortFunc(done, func(a, b snapshot.Change) int { return strings.Compare(a.Path, b.Path) })
+	}()
+	for _, removing := range [...]bool{true, false} {
+		for _, c := range changes {
+			if c.After.Absent() != removing {
+				continue
+			}
+			if err := p.applyOne(c); err != nil {
+				return done, fmt.Errorf("stopped at %s: %w", c.Path, err)
+			}
+			done = append(done, c)
+		}
+	}
+	return done, nil
+}
+
+func (p *plan) applyOne(c snapshot.Change) error {
+	if c.After.Absent() {
+		return p.remove(c)
+	}
+	content, err := p.content(c.After.Blob)
+	if err != nil {
+		return err
+	}
+	return p.write(c, content)
+}
+
+func notes(why map[string]string) []Note {
+	var list []Note
+	for _, name := range slices.Sorted(maps.Keys(why)) {
+		list = append(list, Note{name, why[name]})
+	}
+	return list
+}

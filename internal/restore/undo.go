@@ -1,0 +1,171 @@
+package restore
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+
+	"gitvow/git"
+	"gitvow/internal/snapshot"
+)
+
+// UndoRequest says what to take back. By default that is the latest agent step not yet undone.
+type UndoRequest struct {
+	ID            string // a prefix of a step's
+	Turn          bool   // with the rest of its turn
+	Unfinished    bool   // what changed since a call began that never reported its end
+	SkipConflicts bool
+	DryRun        bool
+}
+
+// Undone is the outcome of an undo.
+type Undone struct {
+	Result
+	Steps  []snapshot.Step // newest first; an unfinished call's has no ID
+	Passed []snapshot.Step // agent steps that changed no file, but moved HEAD or deleted a branch
+}
+
+// Undo takes steps back, file by file, and keeps the edits made since.
+func (w *Workspace) Undo(ctx context.Context, request UndoRequest) (Undone, error) {
+	if !w.policy.Snapshots.Enabled {
+		return Undone{}, ErrDisabled
+	}
+	undone, err := w.choose(ctx, request)
+	if err != nil {
+		return undone, err
+	}
+	p, record := w.newPlan(w.worktree.Root), snapshot.Step{Subject: "undo"}
+	for _, step := range undone.Steps {
+		for _, c := range slices.Backward(step.Changes()) {
+			if err := p.revert(c); err != nil {
+				return undone, err
+			}
+		}
+		if step.ID != "" {
+			record.Undoes = append(record.Undoes, step.ID)
+		}
+	}
+	// A restore saw for itself which files did not exist.
+	if undone.Steps[0].By != snapshot.Restorer {
+		if err := p.keepIgnored(ctx); err != nil {
+			return undone, err
+		}
+	}
+	p.clearWay(p.conflicts)
+	if undone.Result = p.result(); len(p.conflicts) > 0 && !request.SkipConflicts {
+		undone.Changes = nil
+		return undone, ErrConflict
+	} else if request.DryRun {
+		return undone, nil
+	}
+	if request.Turn {
+		record.Subject += " --turn"
+	} else if request.Unfinished {
+		record.Subject += " --unfinished"
+	}
+	record.Subject = strings.TrimSpace(record.Subject + " " + undone.Steps[0].ID.Short())
+	undone.Result, err = w.carryOut(ctx, p, record)
+	return undone, err
+}
+
+// revert plans to take one change back.
+func (p *plan) revert(c snapshot.Change) error {
+	if c.Before.LeftOut == snapshot.Sparse || c.After.LeftOut == snapshot.Sparse {
+		return nil
+	}
+	now, err := p.look(c.Path)
+	if err != nil || p.conflicts[c.Path] != "" {
+		return err
+	}
+	stored, err := p.stored(c.Before)
+	switch {
+	case err != nil:
+		return err
+	case c.Before.LeftOut != "":
+		p.skipped[c.Path] = "no snapshot holds what it was before (" + c.Before.LeftOut.Explain() + ")"
+	case c.After.LeftOut == snapshot.Nested:
+		p.skipped[c.Path] = "no snapshot holds it (" + c.After.LeftOut.Explain() + ")"
+	case same(now, c.Before):
+	case !stored:
+		p.skipped[c.Path] = "git no longer has what it was before"
+	case c.After.LeftOut != "" && now.Absent() && !p.found[c.Path].Absent():
+		p.wanted[c.Path] = c.Before // a later step that is taken back too replaced what was left out
+	case c.After.LeftOut != "":
+		p.skipped[c.Path] = "no snapshot holds what the step wrote (" + c.After.LeftOut.Explain() + ")"
+	default:
+		return p.revertHeld(c, now)
+	}
+	return nil
+}
+
+func (p *plan) revertHeld(c snapshot.Change, now snapshot.Version) error {
+	baseStored, err := p.stored(c.After)
+	if err != nil {
+		return err
+	}
+	conflict := ""
+	switch unheld := p.unheld(c.Path); {
+	case same(now, c.After) && (baseStored || unheld == ""):
+		p.wanted[c.Path] = c.Before
+	case unheld != "" && now == p.found[c.Path]:
+		conflict = unheld
+	case now.Absent():
+		conflict = "it was deleted later"
+	case c.After.Absent():
+		conflict = "the step deleted it, and it was written again later"
+	case c.Before.Absent():
+		conflict = "the step added it, and it was edited later"
+	case !baseStored || !now.Mode.IsFile() || !c.Before.Mode.IsFile() || !c.After.Mode.IsFile():
+		conflict = "it was replaced later"
+	default:
+		conflict, err = p.revertLines(c, now)
+	}
+	if conflict != "" {
+		p.leave(c.Path, p.conflicts, conflict)
+	}
+	return err
+}
+
+func (p *plan) revertLines(c snapshot.Change, now snapshot.Version) (conflict string, err error) {
+	v := snapshot.Version{Mode: pick(c.Before.Mode, c.After.Mode, now.Mode), Blob: pick(c.Before.Blob, c.After.Blob, now.Blob)}
+	if now.Blob != c.After.Blob && now.Blob != c.Before.Blob && c.Before.Blob != c.After.Blob {
+		before, err1 := p.content(c.Before.Blob)
+		after, err2 := p.content(c.After.Blob)
+		present, err3 := p.content(now.Blob)
+		if err := errors.Join(err1, err2, err3); err != nil {
+			return "", err
+		}
+		merged, ok := merge(before, after, present)
+		if !ok && Binary(present) {
+			return "it is binary, and was changed later", nil
+		} else if !ok {
+			return "the same lines were edited later", nil
+		}
+		v.Blob = p.hasher.Sum([]byte(merged))
+		p.merged[v.Blob] = merged
+	}
+	p.wanted[c.Path] = v
+	return "", nil
+}
+
+// ErrNothingToUndo means that no step is left to take back.
+var ErrNothingToUndo = errors.New("nothing to undo: no agent step in this worktree has changes left to take back; " +
+	"gitvow snapshots list shows all steps")
+
+// OtherWorktreeError means that a step holds the files of another worktree.
+type OtherWorktreeError struct{ Step snapshot.Step }
+
+func (e *OtherWorktreeError) Error() string {
+	id := e.Step.ID.Short()
+	return "step " + id + " holds another worktree, " + e.Step.Worktree +
+		"; run this there, or copy its files out with gitvow snapshots restore " + id + " --to DIR"
+}
+
+// UnfinishedError means that the latest thing an agent did may be in no step yet.
+type UnfinishedError struct {
+	Changes []snapshot.Change // since the call began
+	Earlier git.ID            // the latest recorded step that could be undone, if any
+}
+
+func (*UnfinishedError) Error() string { return "the agent's latest call has not reported its end" }
