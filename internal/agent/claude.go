@@ -25,7 +25,6 @@ var claude = adapter{
 		dir:       ".claude",
 		file:      "settings.json",
 		localFile: "settings.local.json",
-		userDir:   func(site Site) string { return site.Getenv("CLAUDE_CONFIG_DIR") },
 		hooks: []settings.Hook{
 			{Event: "SessionStart"},
 			{Event: "UserPromptSubmit"},

@@ -18,9 +18,8 @@ var codex = adapter{
 		perThread: true,
 	},
 	setup: setupFormat{
-		dir:     ".codex",
-		file:    "hooks.json",
-		userDir: codexHome,
+		dir:  ".codex",
+		file: "hooks.json",
 		hooks: []settings.Hook{
 			{Event: "SessionStart"},
 			{Event: "UserPromptSubmit"},

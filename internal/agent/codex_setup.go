@@ -35,8 +35,6 @@ type codexConfig struct {
 	}
 }
 
-func codexHome(site Site) string { return site.Getenv("CODEX_HOME") }
-
 func inspectCodex(in installation) []Problem {
 	problems := in.plainJSON()
 	if bytes.HasPrefix(in.data, []byte(byteOrderMark)) {

@@ -61,7 +61,7 @@ func Here() Site {
 type setupFormat struct {
 	dir, file string
 	localFile string            // "" when it has no Local scope
-	userDir   func(Site) string // optional; "" stands for dir in the home directory
+	userDir   func(Site) string // optional, where traits.dirVar will not do; "" stands for dir in the home directory
 	layout    settings.Layout
 	hooks     []settings.Hook // without their commands
 	// command is optional, and by default puts gitvow before the arguments.
@@ -86,6 +86,8 @@ func (a *adapter) settingsFile(scope Scope, site Site) (settings.File, error) {
 		var dir string
 		if a.setup.userDir != nil {
 			dir = a.setup.userDir(site)
+		} else if a.traits.dirVar != "" {
+			dir = site.Getenv(a.traits.dirVar)
 		}
 		if dir == "" && site.Home == "" {
 			return settings.File{}, errors.New("the home directory is not known: set HOME")
