@@ -1,32 +1,44 @@
 package cli
 
 import (
+	"context"
 	"slices"
 	"strings"
 
 	"gitvow/internal/agent"
+	"gitvow/internal/share"
 )
 
 // Install adds gitvow's hooks to agents' settings.
 type Install struct {
 	SettingsFlags `embed:""`
+
+	Share    bool `help:"Also send and fetch notes along with this clone's code."`
+	Trailers bool `help:"Also add a Gitvow-Session trailer to this clone's commits that hold agent lines."`
 }
 
 // Help is the long description.
 func (*Install) Help() string {
 	return `Adds gitvow's entries to an agent's settings file and changes nothing else in it. Running it again is safe. Without --agent it sets up Claude Code.
 
+--share and --trailers add a line to this clone's git hooks, and keep the hooks that are there.
+
 Examples:
 
     gitvow install                  # this repository; commit the file to share it
     gitvow install --user           # all of your repositories
     gitvow install --agent codex --agent gemini
+    gitvow install --share          # notes follow git push and git fetch
     gitvow install --dry-run        # show the change as a diff`
 }
 
 // Run runs the command.
-func (cmd *Install) Run(console *Console) error {
+func (cmd *Install) Run(ctx context.Context, console *Console) error {
 	site := agent.Here()
+	plans, err := planFeatures(ctx, site, features(cmd.Share, cmd.Trailers), (*share.Clone).PlanInstall)
+	if err != nil {
+		return err
+	}
 	names := cmd.agents(agent.Names()[:1])
 	// Every file is planned before any is written, so that one bad file changes nothing.
 	var changes []agent.Change
@@ -42,6 +54,9 @@ func (cmd *Install) Run(console *Console) error {
 			return err
 		}
 	}
+	if err := cmd.applyPlans(ctx, console, plans, adding); err != nil {
+		return err
+	}
 	if cmd.DryRun {
 		return nil
 	}
@@ -55,10 +70,18 @@ func (cmd *Install) Run(console *Console) error {
 }
 
 func (cmd *Install) advise(console *Console, site agent.Site, names []string) {
-	console.printf("\ngitvow will store in each repository, and not push by itself:\n" +
-		"  snapshots of the working tree, without ignored files and untracked credentials\n" +
-		"  notes on commits: the agent's lines, model, tools, token counts and last stated plan,\n" +
-		"  and the first line of a session's first message, with secrets removed\n")
+	pushes := ", and not push by itself"
+	if cmd.Share {
+		pushes = ""
+	}
+	console.printf("\ngitvow will store in each repository%s:\n"+
+		"  snapshots of the working tree, without ignored files and untracked credentials\n"+
+		"  notes on commits: the agent's lines, model, tools, token counts and last stated plan,\n"+
+		"  and the first line of a session's first message, with secrets removed\n", pushes)
+	if cmd.Share {
+		console.printf("After each push from this clone, it sends the notes of the commits that the remote has.\n" +
+			"Snapshots never leave. To see what would: gitvow notes push --dry-run\n")
+	}
 	if !cmd.User {
 		console.say("\n`gitvow install --user` also covers new worktrees and sessions started in a subdirectory.")
 	}

@@ -56,7 +56,7 @@ func (cmd *NotesForget) Run(ctx context.Context, console *Console, w *git.Worktr
 		return nil
 	}
 	if session.Peek(gone.SessionID).Intent == gone.Intent {
-		console.say("Session %s still has this intent, and its next record would too. To clear it: gitvow intent --clear", gone.SessionID)
+		console.say("Session %s still has this intent, and its next record would too. To clear it: gitvow intent --clear --session %[1]s", gone.SessionID)
 	}
 	others, err := store.Mentioning(ctx, gone.Intent)
 	if len(others) > 0 {

@@ -19,8 +19,8 @@ func loadPolicy(w *git.Worktree) *policy.Policy {
 	return p
 }
 
-// catchUp merges fetched notes and records the commits that no hook has seen. A command that reads the record calls it
-// first, and goes on if it fails: what is there is still true.
+// catchUp merges fetched notes and records the commits that no hook has seen. A command that
+// reads the record calls it first, and goes on if it fails: what is there is still true.
 func (c *Console) catchUp(ctx context.Context, w *git.Worktree) {
 	if err := c.mustCatchUp(ctx, w); err != nil {
 		c.say("warning: the newest commits may lack their records: %v", err)

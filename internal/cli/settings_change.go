@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -15,6 +16,7 @@ import (
 	"gitvow/internal/agent"
 	"gitvow/internal/atomicfile"
 	"gitvow/internal/printable"
+	"gitvow/internal/share"
 )
 
 // SettingsFlags choose the settings files that install and uninstall edit.
@@ -70,6 +72,57 @@ func (f *SettingsFlags) apply(console *Console, site agent.Site, change agent.Ch
 	console.printf("%s %s for %s %s %s%s.\n", verb, count(change.Hooks, "hook"), agent.Title(change.Agent), words.preposition, path, file)
 	if f.DryRun {
 		console.printf("%s", printable.Text(udiff.Unified(path, path, string(change.Before), string(change.After))))
+	}
+	return nil
+}
+
+func features(sharing, trailers bool) []share.Feature {
+	var chosen []share.Feature
+	if sharing {
+		chosen = append(chosen, share.Sharing)
+	}
+	if trailers {
+		chosen = append(chosen, share.Trailers)
+	}
+	return chosen
+}
+
+func planFeatures(ctx context.Context, site agent.Site, chosen []share.Feature, plan func(*share.Clone, share.Feature) share.Plan) ([]share.Plan, error) {
+	if len(chosen) == 0 {
+		return nil, nil
+	}
+	if site.Worktree == nil {
+		return nil, fmt.Errorf("%s applies to one clone: %w", chosen[0], git.ErrNoRepository)
+	}
+	clone, err := share.Open(ctx, site.Worktree)
+	if err != nil {
+		return nil, err
+	}
+	plans := make([]share.Plan, len(chosen))
+	for i, feature := range chosen {
+		plans[i] = plan(clone, feature)
+	}
+	return plans, nil
+}
+
+// applyPlans changes git's hooks and configuration and says so, or with --dry-run only says.
+func (f *SettingsFlags) applyPlans(ctx context.Context, console *Console, plans []share.Plan, words editWords) error {
+	for _, plan := range plans {
+		for _, edit := range plan.Edits {
+			verb := words.planned
+			if !f.DryRun {
+				if err := edit.Apply(ctx); err != nil {
+					return fmt.Errorf("changing %s: %w", edit.Where, err)
+				}
+				verb = words.done
+			}
+			console.printf("%s %s %s %s.\n", verb, printable.Line(edit.What), words.preposition, printable.Line(edit.Where))
+		}
+	}
+	for _, plan := range plans {
+		for _, advice := range plan.Advice {
+			console.printf("\n%s\n", printable.Text(advice))
+		}
 	}
 	return nil
 }

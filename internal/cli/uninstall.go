@@ -1,33 +1,76 @@
 package cli
 
 import (
+	"context"
 	"errors"
+	"fmt"
 	"slices"
 
 	"gitvow/git"
 	"gitvow/internal/agent"
+	"gitvow/internal/share"
 )
 
 // Uninstall removes gitvow's hooks from agents' settings.
 type Uninstall struct {
 	SettingsFlags `embed:""`
+
+	Share    bool `xor:"share" help:"Only undo install --share."`
+	Trailers bool `xor:"trailers" help:"Only undo install --trailers."`
+	Purge    bool `xor:"share,trailers" help:"Also delete this repository's snapshots and notes."`
 }
 
 // Help is the long description.
 func (*Uninstall) Help() string {
-	return `Removes gitvow's entries and gives the rest of each settings file back as it was. A file that holds nothing else is deleted. Without --agent it covers every agent. Snapshots and notes stay.
+	return `Removes gitvow's entries and gives the rest of each settings file back as it was. A file that holds nothing else is deleted. Without --agent it covers every agent. It also puts back the git hooks and git config that --share and --trailers changed, unless you remove only some of the agents that work here. Snapshots and notes stay, unless you pass --purge.
 
 Examples:
 
     gitvow uninstall
     gitvow uninstall --user --agent cursor
-    gitvow uninstall --dry-run      # show the change as a diff`
+    gitvow uninstall --share        # stop sharing, and keep recording
+    gitvow uninstall --dry-run      # show the change as a diff
+    gitvow uninstall --purge        # leave nothing in this repository`
 }
 
 // Run runs the command.
-func (cmd *Uninstall) Run(console *Console) error {
+func (cmd *Uninstall) Run(ctx context.Context, console *Console) error {
 	site := agent.Here()
+	if cmd.Share || cmd.Trailers {
+		return cmd.removeFeatures(ctx, console, site, features(cmd.Share, cmd.Trailers))
+	}
+	if cmd.Purge && site.Worktree == nil {
+		return fmt.Errorf("--purge applies to one repository: %w", git.ErrNoRepository)
+	}
 	names := cmd.agents(agent.WithScope(cmd.scope()))
+	err := cmd.removeAgents(console, site, names)
+	if site.Worktree != nil && (cmd.Purge || len(cmd.Agent) == 0 && !cmd.User || err == nil && !cmd.leavesAgents(site, names)) {
+		err = errors.Join(err, cmd.removeFeatures(ctx, console, site, features(true, true)))
+	}
+	if cmd.Purge && err == nil {
+		err = purge(ctx, console, site.Worktree, cmd.DryRun)
+	}
+	return err
+}
+
+func (cmd *Uninstall) leavesAgents(site agent.Site, removed []string) bool {
+	return slices.ContainsFunc(agent.Inspect(site), func(setup agent.Setup) bool {
+		return setup.State != agent.Missing && (setup.Scope != cmd.scope() || !slices.Contains(removed, setup.Agent))
+	})
+}
+
+func (cmd *Uninstall) removeFeatures(ctx context.Context, console *Console, site agent.Site, chosen []share.Feature) error {
+	plans, err := planFeatures(ctx, site, chosen, (*share.Clone).PlanUninstall)
+	if err != nil {
+		return err
+	}
+	if (cmd.Share || cmd.Trailers) && !slices.ContainsFunc(plans, func(p share.Plan) bool { return len(p.Edits) > 0 }) {
+		console.printf("That is not set up in this clone.\n")
+	}
+	return cmd.applyPlans(ctx, console, plans, removing)
+}
+
+func (cmd *Uninstall) removeAgents(console *Console, site agent.Site, names []string) error {
 	// One agent's bad file does not keep our hooks in the others'.
 	var failures []error
 	removed := 0

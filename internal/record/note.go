@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode"
 )
 
 // Note is the JSON Lines attached to one commit. Lines that this version cannot read stay in it.
@@ -22,8 +23,9 @@ type line struct {
 // ParseNote never fails: see Warnings.
 func ParseNote(text string) Note {
 	var n Note
-	for raw := range strings.Lines(strings.TrimPrefix(text, "\ufeff")) {
-		if raw = strings.TrimSpace(raw); raw != "" {
+	for raw := range strings.Lines(text) {
+		// Merging notes can leave a byte order mark on any line.
+		if raw = strings.TrimFunc(raw, func(r rune) bool { return r == '\ufeff' || unicode.IsSpace(r) }); raw != "" {
 			n.lines = append(n.lines, parseLine(raw))
 		}
 	}

@@ -182,7 +182,7 @@ func (s *Store) Save(ctx context.Context, others ...git.NewCommit) ([]git.Writte
 }
 
 // MergeFrom puts the union of each note here and in other. since, if not empty, is an earlier
-// state of other that was merged already.
+// state of other that was merged already; without it, the work is in proportion to their difference.
 func (s *Store) MergeFrom(ctx context.Context, other *Store, since git.ID) error {
 	commits, err := other.ChangedSince(ctx, cmp.Or(since, s.tip))
 	if err != nil {

@@ -1,0 +1,108 @@
+package share
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"strconv"
+	"time"
+
+	"gitvow/git"
+	"gitvow/internal/record"
+)
+
+const (
+	maxPushWait = time.Hour
+	sendLimit   = 2 * time.Minute
+)
+
+// SendCommand is the name under which gitvow git-hook runs Send.
+const SendCommand = "send"
+
+var errSendLimit = errors.New("gave up after two minutes")
+
+// Moment says when a sender may start: at once, when a process has ended, or at AfterUnknownPush.
+type Moment int
+
+// The moments that are not a process's id.
+const (
+	Now              Moment = 0
+	AfterUnknownPush Moment = -1
+)
+
+// AfterThisPush is, for a git hook, the end of the git that runs it.
+func AfterThisPush() Moment {
+	if p, ok := runningGit(); ok {
+		return Moment(p.id)
+	}
+	return AfterUnknownPush
+}
+
+// SendLater starts a process that sends the notes after a push, if sharing is on. That process has
+// no terminal and none of our pipes, so nobody waits for it. Trouble is kept for status.
+func SendLater(ctx context.Context, w *git.Worktree, destination string, when Moment) {
+	c, err := Open(ctx, w)
+	if err != nil || !c.On(Sharing) {
+		return
+	}
+	remote, known := c.named(destination)
+	if !known {
+		return
+	}
+	self, err := os.Executable()
+	if err == nil {
+		sender := exec.Command(self, "git-hook", "--after="+strconv.Itoa(int(when)), SendCommand, remote)
+		sender.Dir = w.Root
+		detach(sender)
+		if err = sender.Start(); err == nil {
+			go func() { _ = sender.Wait() }() // it reports for itself
+		}
+	}
+	if err != nil {
+		c.remember(fmt.Errorf("starting the sender: %w", err))
+	}
+}
+
+// Send is the process that SendLater starts.
+func Send(ctx context.Context, w *git.Worktree, remote string, when Moment) error {
+	switch when {
+	case Now:
+	case AfterUnknownPush: // an early try is harmless, since each asks the remote what it has
+		for _, wait := range [...]time.Duration{5 * time.Second, 25 * time.Second} {
+			pause(ctx, wait)
+			if err := send(ctx, w, remote); err != nil {
+				return err
+			}
+		}
+		pause(ctx, 90*time.Second)
+	default:
+		for start := time.Now(); time.Since(start) < maxPushWait && ctx.Err() == nil; {
+			if _, running := inspectProcess(int(when)); !running {
+				break
+			}
+			pause(ctx, min(20*time.Millisecond+time.Since(start)/10, time.Second))
+		}
+	}
+	return send(ctx, w, remote)
+}
+
+func send(ctx context.Context, w *git.Worktree, remote string) error {
+	ctx, cancel := context.WithTimeoutCause(ctx, sendLimit, errSendLimit)
+	defer cancel()
+	c, err := Open(ctx, w)
+	if err != nil || !c.On(Sharing) {
+		return err
+	}
+	// What is recorded already is worth sending, even if the newest commits cannot be.
+	caughtUp := errors.Join(record.RefreshFetched(ctx, &w.Repository), record.Refresh(ctx, w, record.Options{Policy: c.policy}))
+	_, err = c.Push(ctx, remote, false)
+	if err = errors.Join(err, caughtUp); err != nil {
+		c.remember(err)
+	}
+	if ctx.Err() != nil {
+		endOwnSession()
+	}
+	return err
+}

@@ -1,0 +1,178 @@
+package share
+
+import (
+	"cmp"
+	"context"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"gitvow/git"
+	"gitvow/internal/printable"
+	"gitvow/internal/record"
+	"gitvow/internal/scratch"
+	"gitvow/internal/session"
+	"gitvow/internal/snapshot"
+)
+
+const trailerLimit = 5 * time.Second
+
+// edited reports whether the commit that runs this hook opens an editor.
+func edited() bool { return os.Getenv("GIT_EDITOR") != ":" }
+
+func templatePath(w *git.Worktree) string {
+	return scratch.Path(&w.Repository, "template-"+scratch.Hash(w.GitDir))
+}
+
+// MessagePrepared is the prepare-commit-msg hook, which --no-verify does not skip. Before an editor
+// it adds nothing, since a trailer would keep the person from aborting with an empty message.
+func MessagePrepared(ctx context.Context, w *git.Worktree, file, source string) error {
+	_ = os.Remove(templatePath(w))
+	if source == "template" { // git aborts if it is left as it is
+		text, err := os.ReadFile(file)
+		if err != nil {
+			return err
+		}
+		return scratch.Write(templatePath(w), string(text))
+	}
+	if edited() {
+		return nil
+	}
+	return addTrailers(ctx, w, file)
+}
+
+// MessageWritten is the commit-msg hook.
+func MessageWritten(ctx context.Context, w *git.Worktree, file string) error {
+	defer os.Remove(templatePath(w))
+	if !edited() {
+		return nil
+	}
+	return addTrailers(ctx, w, file)
+}
+
+func addTrailers(ctx context.Context, w *git.Worktree, file string) error {
+	ctx, cancel := context.WithTimeout(ctx, trailerLimit)
+	defer cancel()
+	if replaying, err := w.Replaying(ctx); err != nil || replaying {
+		return err
+	}
+	c, err := Open(ctx, w)
+	if err != nil || !c.On(Trailers) || !c.policy.Snapshots.Enabled {
+		return err
+	}
+	text, err := os.ReadFile(file)
+	if err != nil {
+		return err
+	}
+	template, _ := scratch.Read[string](templatePath(w))
+	m := parseMessage(string(text), c.commentPrefix())
+	if m.said() == "" || m.said() == parseMessage(template, c.commentPrefix()).said() {
+		return nil
+	}
+	sessions, err := c.stagedSessions(ctx)
+	if err != nil {
+		scratch.Log(&w.Repository, scratch.Problem{Message: c.policy.Redact("a commit may lack its trailer: " + err.Error())})
+		return err
+	}
+	for i, id := range sessions {
+		sessions[i] = printable.Line(id)
+	}
+	if signed := m.with(sessions); signed != string(text) {
+		return os.WriteFile(file, []byte(signed), 0o644)
+	}
+	return nil
+}
+
+func (c *Clone) commentPrefix() string {
+	if !edited() && c.config.Get("commit.cleanup") != "strip" {
+		return ""
+	}
+	return cmp.Or(c.config.Get("core.commentstring"), c.config.Get("core.commentchar"), "#")
+}
+
+// stagedSessions returns the sessions that wrote lines of the commit that is being made.
+func (c *Clone) stagedSessions(ctx context.Context) ([]string, error) {
+	repo, options := &c.Repository, record.Options{Policy: c.policy}
+	if refs, err := c.RefsUnder(ctx, "refs/gitvow/"); err != nil || len(refs) == 0 {
+		return nil, err
+	}
+	if err := record.Refresh(ctx, c.Worktree, options); err != nil {
+		return nil, err
+	}
+	parents, err := c.nextParents(ctx)
+	if err != nil {
+		return nil, err
+	}
+	// git commit -a and git commit PATH stage into an index of their own.
+	staged, err := c.StagedCommit(ctx, cmp.Or(os.Getenv("GIT_INDEX_FILE"), filepath.Join(c.GitDir, "index")), parents)
+	if err != nil {
+		return nil, err
+	}
+	unlock, err := scratch.LockRepository(ctx, repo)
+	if err != nil {
+		return nil, err
+	}
+	defer unlock()
+	objects := c.Objects(ctx)
+	defer objects.Close()
+	sessions, err := record.SessionsIn(ctx, c.Worktree, objects, options, staged)
+	if err != nil {
+		return nil, err
+	}
+	writing, err := c.writingSessions(ctx, objects, staged)
+	return slices.Compact(slices.Sorted(slices.Values(append(sessions, writing...)))), err
+}
+
+func (c *Clone) nextParents(ctx context.Context) ([]git.ID, error) {
+	head, err := c.Head(ctx)
+	if err != nil || head == "" {
+		return nil, err
+	}
+	// Git tells a hook of an amend only when the message is reused.
+	if p, _ := runningGit(); !p.hasOption("--amend", len("--am")) {
+		return append([]git.ID{head}, c.Merging()...), nil
+	}
+	amended, err := c.Log(ctx, git.LogRequest{From: []git.ID{head}, NoWalk: true})
+	if err != nil || len(amended) == 0 {
+		return nil, err
+	}
+	return amended[0].Parents, nil
+}
+
+// writingSessions returns those whose running command both wrote a staged file and commits: no
+// step holds such lines yet.
+func (c *Clone) writingSessions(ctx context.Context, objects *git.Objects, staged git.ID) ([]string, error) {
+	flights := slices.DeleteFunc(snapshot.Flights(&c.Repository), func(f snapshot.Flight) bool {
+		return !f.Commits || len(f.Authored) == 0 || f.Tree == "" || f.Linked != snapshot.LinkedName(c.Worktree)
+	})
+	if len(flights) == 0 {
+		return nil, nil
+	}
+	var sessions []string
+	for diff, err := range c.Diffs(ctx, git.DiffRequest{Commits: []git.ID{staged}, IgnoreSpace: true}) {
+		if err != nil {
+			return nil, err
+		}
+		for _, flight := range flights {
+			if slices.ContainsFunc(diff.Files, func(f git.FileDiff) bool {
+				if len(f.Added()) == 0 || !flight.Names(c.Worktree, f.New.Path) {
+					return false
+				}
+				before, _ := objects.Info(string(flight.Tree) + ":" + f.New.Path) // a new file has none
+				return before.ID != f.New.ID
+			}) {
+				sessions = append(sessions, c.sessionOf(flight)...)
+			}
+		}
+	}
+	return sessions, nil
+}
+
+func (c *Clone) sessionOf(flight snapshot.Flight) []string {
+	return slices.DeleteFunc(session.Recent(flight.Started.Add(-time.Minute)), func(id string) bool {
+		return len(session.Peek(id).TakeCalls(func(call session.Call) bool {
+			return snapshot.FlightKey(c.Worktree, id, call.ID) == flight.Key
+		})) == 0
+	})
+}
