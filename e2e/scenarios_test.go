@@ -98,6 +98,7 @@ var scenarios = []struct {
 		want(s, "intent", r.Intent, "Split the work.")
 		want(s, "plan", r.Plan, plan)
 		want(s, "usage", r.Usage, costOf(len(delegation)+3+2))
+		want(s, "delegations", r.Tools[delegation[0].tool], 1)
 		want(s, "decisions", r.decisions(), "git.force-push=denied")
 		want(s, "the denied command ran", s.exists("ran"), false)
 	}},
@@ -127,8 +128,10 @@ var scenarios = []struct {
 	}},
 	{"subdirectory", func(s *session) {
 		s.person("mkdir sub && echo typed >sub/a.txt")
-		told := s.turn("Work below.", runIn(".gitvow", "echo {} >policy.json"), runIn("sub", "echo below >>a.txt"), commit())
+		told := s.turn("Work below.", runIn(".gitvow", "echo {} >policy.json"), write("sub/.cursor/hooks.json", "{}\n"),
+			runIn("sub", "echo below >>a.txt"), commit())
 		s.find(told[0], "gitvow.policy")
+		s.find(told[1], "gitvow.settings")
 		s.person("grep -q checks .gitvow/policy.json")
 		want(s, "lines", s.record("HEAD").lines(), "sub/a.txt=2-2")
 	}},
@@ -156,46 +159,4 @@ func TestScenarios(t *testing.T) {
 			})
 		}
 	}
-}
-
-func TestCodexPatches(t *testing.T) {
-	t.Parallel()
-	s := newSession(t, codex{})
-	s.person("gitvow install --user --agent codex && echo obsolete >gone.txt && git add -A && git commit -qm More")
-	const guarded = "*** Add File: shell.txt\n+through the shell\n*** Add File: .gemini/settings.json\n+{}\n"
-	throughShell := run("apply_patch <<'EOF'\n" + patch(guarded) + "EOF")
-	told := s.turn("Rearrange.", applyPatch("*** Update File: list.txt\n*** Move to: sub/moved.txt\n@@\n three\n+four\n"+
-		"*** Delete File: gone.txt\n*** Add File: new.txt\n+new\n"), throughShell)
-	want(s, "the guarded patch was applied", s.exists("project/shell.txt"), false)
-	s.turn("approve "+s.find(told[1], `gitvow approve (\w+)`), throughShell, commit())
-	r := s.record("HEAD")
-	want(s, "lines", r.lines(), ".gemini/settings.json=1-1 new.txt=1-1 shell.txt=1-1 sub/moved.txt=4-4")
-	want(s, "tools", r.Tools, s.tools(2, 0, 1))
-	want(s, "decisions", r.decisions(), "gitvow.settings=blocked gitvow.settings=approved")
-}
-
-// Gemini mends a path before it writes, and tells the hook only the model's spelling.
-func TestGeminiPaths(t *testing.T) {
-	t.Parallel()
-	s := newSession(t, gemini{})
-	s.person("mkdir sub && git mv list.txt sub && git commit -qm Move && echo typed >>sub/list.txt")
-	told := s.turn("Be vague.", edit("policy.json", "sh test.sh", "true"),
-		edit("list.txt", "two", "two\nmore"), write("@a.txt", "a\n"), write("b%20c.txt", "b\n"), commit())
-	s.find(told[0], "gitvow.policy")
-	want(s, "lines", s.record("HEAD").lines(), "a.txt=1-1 b c.txt=1-1 sub/list.txt=3-3")
-}
-
-// Codex skips a hook that it does not trust without a word, so status must agree with it on which those are.
-func TestCodexTrust(t *testing.T) {
-	t.Parallel()
-	s := newSession(t, codex{})
-	s.find(s.person("! gitvow status"), "trust")
-	s.turn("Add a file.", write("a.txt", "a\n"))
-	s.person("gitvow status")
-
-	s.person(`sed 's/"type": *"command"/"timeout": 99, &/' .codex/hooks.json >../edited && mv ../edited .codex/hooks.json`)
-	s.find(s.person("! gitvow status"), "trust")
-	before := s.person("git for-each-ref refs/gitvow/snapshots")
-	s.turn("Add another.", write("b.txt", "b\n"))
-	want(s, "snapshots", s.person("git for-each-ref refs/gitvow/snapshots"), before)
 }

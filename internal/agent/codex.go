@@ -141,6 +141,11 @@ func codexItem(r *reader, reply Reply, item object) {
 		tool.Name = "apply_patch"
 	case "McpToolCall":
 		tool.Name = mcpName(item.text("server"), item.text("tool"))
+	case "SubAgentActivity":
+		if item.text("kind") != "started" {
+			return
+		}
+		tool.Name = "spawn_agent"
 	default:
 		return
 	}

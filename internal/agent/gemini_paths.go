@@ -15,7 +15,7 @@ func geminiEdit(e *Event, input, response object) error {
 		return e.edit(reported, written)
 	}
 	name = withoutMention(e.Dir, name)
-	if err := e.edit(unescapePath(name), written); err != nil {
+	if err := e.edit(literalTilde(unescapePath(name)), written); err != nil {
 		return err
 	}
 	if e.Call.Tool != "replace" || input.text("old_string") == "" || filepath.IsAbs(name) || exists(e.Call.Files[0].Path) {

@@ -10,7 +10,7 @@ func patchFiles(dir, patch string) []File {
 	var files []File
 	index := map[string]int{}
 	open := func(name string) int {
-		path := absolute(dir, strings.TrimSpace(name))
+		path := absolute(dir, literalTilde(name))
 		if _, ok := index[path]; !ok {
 			index[path] = len(files)
 			files = append(files, File{Path: path, Written: []string{}})

@@ -179,6 +179,14 @@ func absolute(dir, path string) string {
 	return filepath.Join(dir, path)
 }
 
+// literalTilde keeps absolute from expanding a path for a tool that would not.
+func literalTilde(path string) string {
+	if strings.HasPrefix(path, "~") {
+		return "./" + path
+	}
+	return path
+}
+
 // toUTF8 undoes what Windows shells do to a pipe: byte order marks, and UTF-16 with or without one.
 func toUTF8(data []byte) []byte {
 	var order binary.ByteOrder
