@@ -17,6 +17,11 @@ func (h *handler) rescue(root string) {
 	if keeper == nil || !p.Snapshots.Enabled {
 		return
 	}
+	if keeper.CommonDir == doomed.CommonDir { // its commits stay
+		if unsaved, err := doomed.HasUncommittedWork(h.ctx); err == nil && !unsaved {
+			return
+		}
+	}
 	h.inWorktree(keeper.Root, func(w *workspace) error {
 		if w.chain.Tip == "" {
 			if _, err := w.snapshot(snapshot.Everything); err != nil {

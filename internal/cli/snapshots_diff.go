@@ -16,9 +16,10 @@ import (
 
 // SnapshotsDiff is the snapshots diff command.
 type SnapshotsDiff struct {
-	ID   string   `arg:"" help:"The step."`
-	Rest []string `arg:"" optional:"" name:"id2|path" help:"A second step to compare it with; after --, only these files or directories."`
-	JSON bool     `help:"Print JSON."`
+	ID     string   `arg:"" help:"The step."`
+	Second string   `arg:"" optional:"" name:"id2" help:"A second step to compare it with."`
+	Paths  []string `arg:"" optional:"" name:"path" help:"After --, only these files or directories."`
+	JSON   bool     `help:"Print JSON."`
 }
 
 // Help describes the command.
@@ -71,7 +72,10 @@ func (c *SnapshotsDiff) changes(ctx context.Context, w *git.Worktree, history *s
 	if err != nil {
 		return nil, err
 	}
-	changes, args := step.Changes(), c.Rest
+	changes, args := step.Changes(), c.Paths
+	if c.Second != "" {
+		args = slices.Insert(args, 0, c.Second)
+	}
 	// The parser drops the --, so only the command line tells where the paths begin.
 	if at := slices.Index(os.Args, "--"); len(args) > 0 && (at < 0 || len(os.Args)-at-1 < len(args)) {
 		second, err := history.Find(ctx, args[0])

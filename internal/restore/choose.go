@@ -80,6 +80,15 @@ func (w *Workspace) standing() iter.Seq2[snapshot.Step, error] {
 	}
 }
 
+func (w *Workspace) isUndone(step snapshot.Step) (bool, error) {
+	for other, err := range w.standing() {
+		if err != nil || step.ID == "" || other.ID == step.ID {
+			return false, err
+		}
+	}
+	return step.ID != "", nil
+}
+
 // latest returns the newest agent step that changed files. Without one, the result names only a
 // session that has worked here.
 func (w *Workspace) latest() (step snapshot.Step, passed []snapshot.Step, err error) {

@@ -108,7 +108,10 @@ func (d disk) obstacle(name string, removed func(string) bool) string {
 	top := d.absolute(name)
 	_ = filepath.WalkDir(top, func(file string, entry fs.DirEntry, err error) error {
 		inner := name + filepath.ToSlash(file[len(top):])
-		if entry != nil && (err != nil || file != top && !entry.IsDir() && !removed(inner) || entry.Name() == ".git") {
+		if entry == nil || entry.Name() == tempName {
+			return nil
+		}
+		if err != nil || file != top && !entry.IsDir() && !removed(inner) || entry.Name() == ".git" {
 			found = inner
 			return fs.SkipAll
 		}

@@ -8,6 +8,7 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"gitvow/git"
 	"gitvow/internal/snapshot"
@@ -116,7 +117,7 @@ func (w *Workspace) planCopy(ctx context.Context, request Request, files map[str
 	prefix, inside := w.worktree.Relative(dir)
 	p := w.newPlan(dir)
 	switch {
-	case within(w.worktree.CommonDir, dir) || slices.Contains(splitPath(dir), ".git"):
+	case within(w.worktree.CommonDir, dir) || strings.Contains(filepath.ToSlash(dir)+"/", "/.git/"):
 		return nil, fmt.Errorf("%s is inside a git directory", request.To)
 	case inside && w.policy.Snapshots.Enabled:
 		if p.root, err = w.worktree.Root, w.lookAround(ctx, request.Step.SessionID); err != nil {
@@ -143,13 +144,6 @@ func (w *Workspace) planCopy(ctx context.Context, request Request, files map[str
 	}
 	p.clearWay(p.conflicts)
 	return p, nil
-}
-
-func splitPath(dir string) []string {
-	if parent := filepath.Dir(dir); parent != dir {
-		return append(splitPath(parent), filepath.Base(dir))
-	}
-	return nil
 }
 
 // planRestore plans a restore in place. A file that cannot be restored is passed over, unless it was asked for by name.
@@ -187,14 +181,14 @@ func (w *Workspace) planRestore(ctx context.Context, request Request, files map[
 }
 
 func (p *plan) replace(name string, v snapshot.Version) error {
-	now, err := p.workspace.recorder.Version(name), error(nil)
+	now := p.workspace.recorder.Version(name)
 	if now.LeftOut == snapshot.Sparse || v.LeftOut == snapshot.Sparse {
 		return nil
 	} else if now == v && v.Held() {
 		p.found[name], p.wanted[name] = v, v
 		return nil
 	}
-	if now, err = p.look(name); err != nil || same(now, v) {
+	if onDisk, err := p.look(name); err != nil || same(onDisk, v) {
 		return err
 	}
 	if why := p.unheld(name); why != "" && v.LeftOut == "" {

@@ -35,10 +35,14 @@ func (w *Workspace) Undo(ctx context.Context, request UndoRequest) (Undone, erro
 	if err != nil {
 		return undone, err
 	}
+	again, err := w.isUndone(undone.Steps[0])
+	if err != nil {
+		return undone, err
+	}
 	p, record := w.newPlan(w.worktree.Root), snapshot.Step{Subject: "undo"}
 	for _, step := range undone.Steps {
 		for _, c := range slices.Backward(step.Changes()) {
-			if err := p.revert(c); err != nil {
+			if err := p.revert(c, again); err != nil {
 				return undone, err
 			}
 		}
@@ -69,8 +73,8 @@ func (w *Workspace) Undo(ctx context.Context, request UndoRequest) (Undone, erro
 	return undone, err
 }
 
-// revert plans to take one change back.
-func (p *plan) revert(c snapshot.Change) error {
+// revert plans to take one change back. A step that is undone again gets no second merge.
+func (p *plan) revert(c snapshot.Change, again bool) error {
 	if c.Before.LeftOut == snapshot.Sparse || c.After.LeftOut == snapshot.Sparse {
 		return nil
 	}
@@ -89,10 +93,12 @@ func (p *plan) revert(c snapshot.Change) error {
 	case same(now, c.Before):
 	case !stored:
 		p.skipped[c.Path] = "git no longer has what it was before"
-	case c.After.LeftOut != "" && now.Absent() && !p.found[c.Path].Absent():
-		p.wanted[c.Path] = c.Before // a later step that is taken back too replaced what was left out
+	case c.After.LeftOut != "" && now.Absent():
+		p.wanted[c.Path] = c.Before
 	case c.After.LeftOut != "":
 		p.skipped[c.Path] = "no snapshot holds what the step wrote (" + c.After.LeftOut.Explain() + ")"
+	case again && !same(now, c.After):
+		p.skipped[c.Path] = "the step is undone already"
 	default:
 		return p.revertHeld(c, now)
 	}

@@ -8,6 +8,8 @@ import (
 	"fmt"
 	"os"
 	"path"
+	"path/filepath"
+	"time"
 
 	"gitvow/git"
 	"gitvow/internal/policy"
@@ -30,6 +32,7 @@ type Workspace struct {
 	policy   *policy.Policy
 	objects  *git.Objects
 	unlock   func()
+	added    time.Time // when git made a linked worktree
 
 	chain    *snapshot.Chain
 	recorder *snapshot.Recorder
@@ -43,6 +46,9 @@ func Open(ctx context.Context, worktree *git.Worktree, p *policy.Policy, warn fu
 		return nil, err
 	}
 	w := &Workspace{worktree: worktree, policy: p, objects: worktree.Objects(ctx), unlock: unlock}
+	if info, err := os.Stat(filepath.Join(worktree.GitDir, "commondir")); err == nil {
+		w.added = info.ModTime()
+	}
 	if w.History, err = snapshot.OpenHistory(ctx, &worktree.Repository, w.objects, warn); err != nil {
 		w.Close()
 		return nil, err
@@ -64,8 +70,9 @@ type Result struct {
 	Step      git.ID // records the changes; undoing it takes them back
 }
 
+// owns reports whether a step is of this worktree, and not of a removed one whose name git has reused.
 func (w *Workspace) owns(step snapshot.Step) bool {
-	return step.Linked == snapshot.LinkedName(w.worktree)
+	return step.Linked == snapshot.LinkedName(w.worktree) && !step.Time.Before(w.added)
 }
 
 // lookAround reads the present, for a step in a session's chain. Nothing is saved yet.
@@ -79,11 +86,6 @@ func (w *Workspace) lookAround(ctx context.Context, sessionID string) (err error
 	if w.unsaved, err = w.recorder.Look(ctx, snapshot.Everything); err != nil {
 		return fmt.Errorf("reading the working tree: %w", err)
 	}
-	for _, name := range w.recorder.Litter() {
-		if path.Base(name) == tempName {
-			_ = os.Remove(w.worktree.Absolute(name))
-		}
-	}
 	return nil
 }
 
@@ -96,6 +98,11 @@ func (w *Workspace) carryOut(ctx context.Context, p *plan, step snapshot.Step) (
 	result := p.result()
 	if err := w.secure(ctx, result.Changes); err != nil {
 		return Result{}, fmt.Errorf("nothing was changed, because the present could not be snapshotted: %w", err)
+	}
+	for _, name := range w.recorder.Litter() {
+		if path.Base(name) == tempName {
+			_ = os.Remove(w.worktree.Absolute(name))
+		}
 	}
 	done, failure := p.apply(result.Changes)
 	if result.Changes = done; failure != nil {

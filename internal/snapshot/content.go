@@ -161,6 +161,9 @@ func (r *Recorder) withinBudget(open []*candidate) []*candidate {
 		return crowd[top(c)]
 	}
 	slices.SortStableFunc(open, func(a, b *candidate) int { return cmp.Compare(rank(a), rank(b)) })
+	if !r.ownObjects() { // committed files cost space too, and the uncommitted are among the newest
+		slices.SortStableFunc(open, func(a, b *candidate) int { return cmp.Compare(b.stat.modified, a.stat.modified) })
+	}
 	files, bytes := 0, int64(0)
 	return slices.DeleteFunc(open, func(c *candidate) bool {
 		switch {
