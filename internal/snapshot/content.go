@@ -40,8 +40,14 @@ func (r *Recorder) resolve(ctx context.Context, candidates []candidate) error {
 			return err
 		}
 	}
+	// Storing much can outlast a hook. Half of the time that is left goes to it, and the next look goes on.
+	deadline, bounded := ctx.Deadline()
+	stop := deadline.Add(-time.Until(deadline) / 2)
 	for _, c := range r.withinBudget(undecided(candidates)) {
-		if err := r.read(ctx, c); err != nil {
+		if bounded && time.Now().After(stop) {
+			c.leaveOut(OverBudget)
+			c.stamp = 0
+		} else if err := r.read(ctx, c); err != nil {
 			return err
 		}
 	}
