@@ -7,7 +7,6 @@ import (
 	"encoding/base64"
 	"fmt"
 	"path"
-	"slices"
 	"strings"
 	"sync"
 
@@ -168,11 +167,11 @@ func (p *page) mentions(texts []string) markup { return markup(list(texts, maxIt
 
 func (p *page) findings() {
 	card(p, "findings", "Worth a look", "", p.Findings, "", func(f Finding) markup {
-		items := f.Items
+		text := html("%s", f.Summary)
 		if f.Path != "" {
-			items = slices.Concat([]string{string(f.Path)}, items)
+			text += html(": %s", markup(p.mention(string(f.Path))))
 		}
-		return html(`<span class="tag warn" aria-hidden="true">!</span><span>%s %s</span>`, f.Summary, p.mentions(items))
+		return html(`<span class="tag warn" aria-hidden="true">!</span><div>%s<p class="quiet">%s</p></div>`, text, p.mentions(f.Items))
 	})
 }
 
@@ -200,7 +199,7 @@ func (p *page) evidence() {
 			c.Result, resultMark(c.Result), checkCommand(c.Check), where, p.mentions(paths))
 	})
 	card(p, "decisions", "Stopped at the gate", "", p.Decisions, "Nothing is on record.", func(d Decision) markup {
-		return html(`<span class="tag">%s</span><span><code>%s</code> <span class="quiet">%s</span></span>`,
+		return html(`<span class="tag">%s</span><span><code>%s</code> <span class="quiet">rule %s</span></span>`,
 			short(string(d.Outcome), maxName), short(d.Subject, maxLine), short(d.Rule, maxName))
 	})
 	card(p, "gaps", "Gaps in the record", "", p.Gaps, "", func(g Gap) markup {

@@ -82,7 +82,7 @@ func (s *screen) recordFiles(c *Commit, r *record.Record) []string {
 				ranges = append(ranges, claim.lines)
 			}
 		}
-		what := rangeList(ranges, 20) + s.paint(dim, "  ("+number(ranges.Count())+" of "+count(f.added, "added line")+")")
+		what := fmt.Sprintf("%-7s  %s", rangeList(ranges, 20), s.paint(dim, "("+number(ranges.Count())+" of "+count(f.added, "added line")+")"))
 		switch file := listed[f.path]; {
 		case f.generated:
 			what = s.paint(dim, "generated")

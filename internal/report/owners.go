@@ -14,7 +14,7 @@ import (
 type owners struct {
 	reader   *Reader
 	versions map[fileVersion][]claim // a claim without a record is a run that nobody claims
-	byBlob   map[git.ID][]claim  // for a merge, whose diff does not name a renamed file's old path
+	byBlob   map[git.ID][]claim      // for a merge, whose diff does not name a renamed file's old path
 }
 
 type fileVersion struct {
@@ -55,7 +55,9 @@ func (s sheet) at(line int) owner {
 	return s[line-1]
 }
 
-func (o *owners) load(file git.Entry) sheet { return sheetOf(o.versions[fileVersion{file.Path, file.ID}]) }
+func (o *owners) load(file git.Entry) sheet {
+	return sheetOf(o.versions[fileVersion{file.Path, file.ID}])
+}
 
 func (o *owners) store(file git.Entry, s sheet) {
 	var claims []claim
