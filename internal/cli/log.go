@@ -18,7 +18,8 @@ import (
 
 // Log is the log command.
 type Log struct {
-	Args     []string `arg:"" optional:"" name:"range-and-paths" help:"[RANGE] [-- PATH...]. The range is HEAD if none is given."`
+	Range    string   `arg:"" optional:"" help:"A..B, or a revision for all of its history; HEAD if none is given."`
+	Paths    []string `arg:"" optional:"" name:"path" help:"After --, the files or directories to explain."`
 	MaxCount int      `short:"n" placeholder:"N" help:"Show at most N commits."`
 	JSON     bool     `help:"Print JSON."`
 }
@@ -90,20 +91,24 @@ func (c *Log) request(ctx context.Context, w *git.Worktree, commandLine []string
 	if c.MaxCount < 0 {
 		return request, errors.New("--max-count cannot be negative")
 	}
-	dashes, split := slices.Index(commandLine, "--"), min(1, len(c.Args))
+	args := c.Paths
+	if c.Range != "" {
+		args = slices.Concat([]string{c.Range}, c.Paths)
+	}
+	dashes, split := slices.Index(commandLine, "--"), min(1, len(args))
 	if dashes >= 0 {
-		split = max(len(c.Args)-len(commandLine[dashes+1:]), 0)
+		split = max(len(args)-len(commandLine[dashes+1:]), 0)
 	}
 	if split > 1 {
 		return request, errors.New("give one range, as in `gitvow log main..topic -- PATH`")
 	}
-	name, paths := "HEAD", c.Args[split:]
+	name, paths := "HEAD", args[split:]
 	if split == 1 {
-		name = c.Args[0]
+		name = args[0]
 	}
 	span, err := w.ResolveSpan(ctx, name)
 	if _, missing := os.Lstat(name); err != nil && dashes < 0 && split == 1 && missing == nil {
-		paths = c.Args
+		paths = args
 		span, err = w.ResolveSpan(ctx, "HEAD")
 	}
 	if err != nil {

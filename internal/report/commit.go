@@ -43,6 +43,7 @@ type Commit struct {
 	withdrawn []string // record IDs
 	files     []change
 	narrowed  bool // to some paths
+	uncounted bool // its diff could not be read
 }
 
 // change is one file of a commit's diff.
@@ -122,19 +123,34 @@ const deepen = "run `git fetch --unshallow`, or in CI check out with `fetch-dept
 // ErrShallow means that the history needed is beyond the edge of a shallow clone.
 var ErrShallow = errors.New("this clone is shallow; " + deepen)
 
+var errPartial = errors.New("this partial clone lacks files that the diff needs; `git log -p` on the same commits fetches them")
+
 // Commit reads one commit.
 func (r *Reader) Commit(ctx context.Context, id git.ID) (*Commit, error) {
 	headers, err := r.worktree.Log(ctx, git.LogRequest{From: []git.ID{id}, NoWalk: true})
 	if err != nil {
 		return nil, err
 	}
-	commits, err := r.read(ctx, headers, nil)
-	if err != nil {
-		return nil, err
-	} else if len(commits) == 0 {
+	if len(headers) == 0 {
 		return nil, fmt.Errorf("%w %q", git.ErrUnknownRevision, id)
 	}
+	commits, err := r.read(ctx, headers, nil)
+	if errors.Is(err, errPartial) {
+		return r.undiffed(headers[0])
+	} else if err != nil {
+		return nil, err
+	}
 	return commits[0], r.classify(ctx, id, commits, nil)
+}
+
+// undiffed returns a commit with its records, but no counts.
+func (r *Reader) undiffed(header git.Commit) (*Commit, error) {
+	c, err := r.describe(header, git.CommitDiff{})
+	if err == nil {
+		c.uncounted = true
+		c.warn("its lines are not counted: %v", errPartial)
+	}
+	return c, err
 }
 
 // read streams the commits' diffs through one git process, and shows each to visit if there is one.
@@ -163,7 +179,7 @@ func (r *Reader) read(ctx context.Context, headers []git.Commit, visit func(*Com
 // explain names the fix for a diff that failed because a partial clone lacks its files.
 func (r *Reader) explain(err error) error {
 	if failure := (*git.Error)(nil); errors.As(err, &failure) && r.worktree.IsPartial() {
-		return fmt.Errorf("this partial clone may lack the files of these commits; `git log -p` on them fetches those: %w", err)
+		return fmt.Errorf("%w (%w)", errPartial, err)
 	}
 	return fmt.Errorf("reading the diff: %w", err)
 }

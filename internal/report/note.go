@@ -17,7 +17,9 @@ func (t Terminal) Note(c *Commit) string {
 	s := &screen{Terminal: t}
 	s.line("%s %s", s.paint(yellow, c.ID.Short()), s.paint(bold, short(c.Subject, maxLine)))
 	headline := c.headline()
-	if len(c.Records) == 0 {
+	if c.uncounted {
+		headline = count(len(c.Records), "record") + "; the commit's lines could not be counted"
+	} else if len(c.Records) == 0 {
 		headline = "No record of an agent's work on this commit, which adds " + count(c.Added, "line")
 	} else if c.Agent > 0 {
 		headline = s.bar(c.Counts) + " " + headline
@@ -65,6 +67,11 @@ func checkedFiles(c record.Check) string {
 
 // recordFiles lists the files that a record names and the commit changes, with the lines that count.
 func (s *screen) recordFiles(c *Commit, r *record.Record) []string {
+	if c.uncounted {
+		return rows(r.Files, maxRows, func(f record.File) string {
+			return pathName(f.Path) + "  " + rangeList(tidy(f.AgentLines), 20) + s.paint(dim, "  (as recorded)")
+		})
+	}
 	listed, column := map[string]record.File{}, 0
 	for _, file := range r.Files {
 		listed[string(file.Path)] = file

@@ -1,0 +1,92 @@
+package report
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"gitvow/internal/agent"
+	"gitvow/internal/record"
+	"gitvow/internal/session"
+)
+
+// busyHistory has 100 files of 200 lines. Each commit writes some lines into some files and takes
+// out a fifth as many; nine in ten are an agent's.
+func busyHistory(t testing.TB, commits, files, lines int) *history {
+	random, h := rand.New(rand.NewPCG(1, 1)), newHistory(t)
+	code := func(n int) (text []string) {
+		for len(text) < n {
+			text = append(text, fmt.Sprintf("func step%x(ctx context.Context) error {", random.Uint32()),
+				fmt.Sprintf("\tresult := compute(ctx, %d)", random.Uint32()), "\treturn result.Err()", "}", "")
+		}
+		return text[:n]
+	}
+	name := func(n int) string { return fmt.Sprintf("pkg%d/file%d.go", n%100/10, n%10) }
+	for n := range 100 {
+		h.write(name(n), 0, code(200)...)
+	}
+	h.commit("Start")
+	for i := range commits {
+		r := record.Record{
+			SessionID: fmt.Sprint("session-", i/10), Agent: "claude", Model: "claude-opus-4-5", Step: i%10 + 1,
+			Intent: fmt.Sprint("Make step ", i/10, " of the importer safe to retry, and report what it skipped"), Plan: "I will wrap each step, then run the tests.",
+			Tools: map[string]int{"Bash": 4, "Edit": 2}, Usage: agent.Usage{Input: 1200, Output: 300},
+			Checks: []record.Check{{Command: "go test ./...", Dir: ".", Result: session.Passed, OnCommittedTree: true}},
+		}
+		for first, n := random.IntN(100), 0; n < files; n++ {
+			path := name(first + n)
+			at := random.IntN(len(h.files[path])/5) * 5
+			h.cut(path, at, lines/5)
+			r.Files = append(r.Files, h.write(path, at, code(lines)...))
+		}
+		switch message := fmt.Sprint("Change ", i); {
+		case i%50 == 25:
+			h.commit(message + "\n\nCo-authored-by: Claude <noreply@anthropic.com>")
+		case i%10 == 5:
+			h.commit(message)
+		default:
+			h.commit(message, r)
+		}
+	}
+	return h
+}
+
+// BenchmarkThousandCommits runs the real binary and git log -p in turn, and reports the ratio of their medians.
+func BenchmarkThousandCommits(b *testing.B) {
+	program := filepath.Join(b.TempDir(), "gitvow.exe")
+	if out, err := exec.Command("go", "build", "-o", program, "gitvow").CombinedOutput(); err != nil {
+		b.Fatalf("%v: %s", err, out)
+	}
+	for _, shape := range []struct{ files, lines int }{{1, 1}, {3, 25}} {
+		h := busyHistory(b, 1000, shape.files, shape.lines)
+		h.save()
+		h.git(nil, "gc", "--quiet")
+		timed := func(b *testing.B, name string, args ...string) time.Duration {
+			cmd, start := exec.Command(name, append(args, "base..main")...), time.Now()
+			cmd.Dir = h.dir
+			if out, err := cmd.Output(); err != nil || len(out) == 0 {
+				b.Fatalf("%s: %v", cmd, err)
+			}
+			return time.Since(start)
+		}
+		for _, command := range []string{"log", "report", "report --format=html"} {
+			b.Run(fmt.Sprintf("%dx%d lines/%s", shape.files, shape.lines, command), func(b *testing.B) {
+				var ours, gits []time.Duration
+				for b.Loop() {
+					ours, gits = append(ours, timed(b, program, strings.Fields(command)...)), append(gits, timed(b, "git", "log", "-p"))
+				}
+				slices.Sort(ours)
+				slices.Sort(gits)
+				our, its := ours[len(ours)/2], gits[len(gits)/2]
+				b.ReportMetric(float64(our), "ns/op")
+				b.ReportMetric(float64(its), "git-ns/op")
+				b.ReportMetric(float64(our)/float64(its), "x-git")
+			})
+		}
+	}
+}
