@@ -55,7 +55,8 @@ func (c *SnapshotsDiff) Run(ctx context.Context, console *Console, w *git.Worktr
 		diff, err := diffOfChange(objects, change)
 		if err != nil {
 			return err
-		} else if c.JSON {
+		}
+		if c.JSON {
 			diffs = append(diffs, diff)
 		} else {
 			diff.print(console, change.Path)

@@ -123,7 +123,8 @@ func (w *Workspace) turnOf(member snapshot.Step) ([]snapshot.Step, error) {
 	for step, err := range w.standing() {
 		if err != nil {
 			return nil, err
-		} else if sameTurn(step, member) {
+		}
+		if sameTurn(step, member) {
 			steps = append(steps, step)
 		} else if step.By == snapshot.Agent && step.SessionID == member.SessionID && len(steps) > 0 {
 			break

@@ -214,7 +214,8 @@ func (w *Workspace) addRemovals(request Request, files map[string]snapshot.Versi
 	for step, err := range w.History.Steps() {
 		if err != nil {
 			return err
-		} else if step.ID == request.Step.ID {
+		}
+		if step.ID == request.Step.ID {
 			break
 		} else if w.owns(step) && !step.Rescued {
 			note(step.Changes())

@@ -75,12 +75,12 @@ func statOf(info fs.FileInfo, err error) fileStat {
 
 // statter stats paths of a worktree. Like git, it sees nothing beyond a link to a directory.
 type statter struct {
-	root string
-	real map[string]bool // by directory
+	root  string
+	isDir map[string]bool // by directory
 }
 
 func newStatter(root string) *statter {
-	return &statter{root: root + string(os.PathSeparator), real: map[string]bool{".": true}}
+	return &statter{root: root + string(os.PathSeparator), isDir: map[string]bool{".": true}}
 }
 
 func (s *statter) stat(name string) fileStat {
@@ -91,13 +91,13 @@ func (s *statter) stat(name string) fileStat {
 }
 
 func (s *statter) isDirectory(dir string) bool {
-	real, known := s.real[dir]
+	isDir, known := s.isDir[dir]
 	if !known {
 		stat := s.stat(dir)
-		real = stat.mode == git.Directory || stat.denied
-		s.real[dir] = real
+		isDir = stat.mode == git.Directory || stat.denied
+		s.isDir[dir] = isDir
 	}
-	return real
+	return isDir
 }
 
 // inParallel splits n items among the processors.
