@@ -14,7 +14,7 @@ func init() {
 	scriptCommands["origin"] = addOrigin
 	scriptCommands["clone"] = cloneOrigin
 	scriptCommands["work"] = agentCommits
-	scriptCommands["holds"] = checkHolds
+	scriptCommands["stores"] = checkStores
 	scriptCommands["sent"] = awaitSender
 	scriptCommands["capture"] = capture
 }
@@ -43,8 +43,8 @@ func agentCommits(ts *testscript.TestScript, _ bool, args []string) {
 	}
 }
 
-// checkHolds searches every object of a repository in $WORK, reachable or not: holds DIR TEXT.
-func checkHolds(ts *testscript.TestScript, negate bool, args []string) {
+// checkStores searches every object of a repository in $WORK, reachable or not: stores DIR TEXT.
+func checkStores(ts *testscript.TestScript, negate bool, args []string) {
 	mustRun(ts, `git -C "$WORK/$0" cat-file --batch-all-objects --batch >"$WORK/.objects"`, args[0])
 	if strings.Contains(ts.ReadFile(filepath.Join(ts.Getenv("WORK"), ".objects")), args[1]) == negate {
 		ts.Fatalf("%s holds %q: %v", args[0], args[1], negate)
