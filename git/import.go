@@ -37,10 +37,17 @@ func (r *Repository) Write(ctx context.Context, blobs [][]byte, commits ...NewCo
 		c.script(&script, i+1)
 	}
 	script.WriteString("done\n")
+	config := []string{"core.ignoreCase=false", "fastimport.unpackLimit=100"}
+	if countObjects(blobs, commits) < 100 {
+		// The pack is unpacked and deleted at once, so waiting for the disk to take it is wasted.
+		config = append(config, "core.fsync=-pack,-pack-metadata")
+	}
 	out, err := r.output(ctx, call{
 		args:   []string{"fast-import", "--quiet", "--done"},
-		config: []string{"core.ignoreCase=false", "fastimport.unpackLimit=100"},
-		stdin:  io.MultiReader(append(input, &script)...),
+		config: config,
+		// Without this glibc returns zlib's buffers to the system after every object.
+		env:   []string{"MALLOC_TRIM_THRESHOLD_=67108864", "MALLOC_TOP_PAD_=1048576"},
+		stdin: io.MultiReader(append(input, &script)...),
 	})
 	if err != nil {
 		r.RemoveCrashReports()
@@ -59,6 +66,18 @@ func (r *Repository) Write(ctx context.Context, blobs [][]byte, commits ...NewCo
 		}
 	}
 	return written, nil
+}
+
+// countObjects returns at least as many as a Write creates.
+func countObjects(blobs [][]byte, commits []NewCommit) int {
+	n := len(blobs)
+	for _, c := range commits {
+		n += 2
+		for _, edit := range c.Edits {
+			n += strings.Count(edit.Path, "/")
+		}
+	}
+	return n
 }
 
 func (c NewCommit) script(w *bytes.Buffer, mark int) {

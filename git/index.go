@@ -3,6 +3,7 @@ package git
 import (
 	"context"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"slices"
@@ -15,7 +16,19 @@ type Listing struct {
 	Tracked   []string // whether or not they are on disk
 	Untracked []string // not ignored; a nested repository ends in a slash
 	sparse    []string // files, and directories ending in a slash
+	assumed   []string // to be unchanged, or in conflict
+	staged    string   // what git printed of the index
 }
+
+// Digest equals IndexDigest without content, for the index that was listed.
+func (l Listing) Digest() uint64 {
+	digest := newDigest()
+	_, _ = io.WriteString(digest, l.staged) // a hash does not fail
+	return uint64(digest.Sum32())
+}
+
+// Unwatched returns the tracked paths whose changes git does not look for.
+func (l Listing) Unwatched() []string { return slices.Concat(l.sparse, l.assumed) }
 
 // IsSparse reports whether git expects a tracked path to be missing from the worktree.
 func (l Listing) IsSparse(path string) bool {
@@ -31,19 +44,26 @@ type ListRequest struct {
 
 // List reads the index and the directories. It looks at no file's content.
 func (w *Worktree) List(ctx context.Context, request ListRequest) (Listing, error) {
-	args := []string{"ls-files", "-z", "-t", "--sparse", "--cached"}
+	args := []string{"ls-files", "-z", "-v", "--sparse", "--cached"}
 	if !request.TrackedOnly {
 		args = append(args, "--others", "--exclude-standard")
 	}
 	out, err := w.output(ctx, call{args: append(append(args, "--"), request.Paths...)})
-	list := Listing{Tracked: make([]string, 0, strings.Count(out, "\x00"))}
+	list := Listing{staged: out, Tracked: make([]string, 0, strings.Count(out, "\x00"))}
 	for record := range strings.SplitSeq(out, "\x00") { // TAG PATH
 		if len(record) < 3 {
 			continue
 		}
 		path, last := record[2:], len(list.Tracked)-1
-		if record[0] == 'S' {
+		switch record[0] {
+		case 'H', '?':
+		case 'S', 's':
 			list.sparse = append(list.sparse, path)
+		default:
+			list.assumed = append(list.assumed, path)
+		}
+		if record[0] == '?' {
+			list.staged = list.staged[len(record)+1:] // git lists these first
 		}
 		if record[0] == '?' {
 			list.Untracked = append(list.Untracked, path)

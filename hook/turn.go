@@ -46,7 +46,7 @@ func (h *handler) prompt() {
 		state.CountReplies()
 		offered = true
 		settled := h.offerIntent()
-		_, err := w.snapshot(snapshot.Everything)
+		_, err := w.snapshot(snapshot.Afresh)
 		if err == nil && settled {
 			err = w.saveFacts()
 		}
@@ -57,7 +57,7 @@ func (h *handler) prompt() {
 		h.offerIntent()
 	}
 	h.elsewhere(func(w *workspace) error {
-		_, err := w.snapshot(snapshot.Everything)
+		_, err := w.snapshot(snapshot.Afresh)
 		return errors.Join(err, w.catchUp(nil))
 	})
 }

@@ -97,7 +97,7 @@ func (w *workspace) snapshot(scope snapshot.Scope, edited ...string) (*snapshot.
 	if err == nil {
 		_, err = w.save(r, nil, nil)
 	}
-	if err == nil && scope == snapshot.Everything {
+	if err == nil && scope != snapshot.OnlyPaths {
 		w.h.state.Blind = slices.DeleteFunc(w.h.state.Blind, func(root string) bool { return root == w.Root })
 	}
 	return r, err

@@ -34,8 +34,10 @@ func write(path string, data []byte, mode fs.FileMode, durable bool) error {
 	if err == nil && durable {
 		err = errors.Join(f.Chmod(mode), f.Sync())
 	}
-	if err = errors.Join(err, f.Close()); err == nil {
+	if err = errors.Join(err, f.Close()); err == nil && durable {
 		err = os.Rename(f.Name(), path)
+	} else if err == nil {
+		err = replaceQuickly(f.Name(), path)
 	}
 	if err != nil {
 		_ = os.Remove(f.Name())

@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"fmt"
+	"runtime/debug"
 
 	"gitvow/hook"
 )
@@ -30,6 +31,7 @@ Example:
 
 // Run runs the command.
 func (c *Hook) Run(ctx context.Context, console *Console) error {
+	debug.SetGCPercent(200) // most hooks then end before their first collection
 	request := hook.Request{Event: c.Event, Agent: c.Agent, Stdin: console.In, Stdout: console.Out, Stderr: console.Err}
 	if code := hook.Run(ctx, request); code != 0 {
 		return ExitCode(code)

@@ -83,7 +83,7 @@ func (w *Workspace) lookAround(ctx context.Context, sessionID string) (err error
 	if w.recorder, err = snapshot.NewRecorder(ctx, w.worktree, w.objects, w.policy, w.chain); err != nil {
 		return err
 	}
-	if w.unsaved, err = w.recorder.Look(ctx, snapshot.Everything); err != nil {
+	if w.unsaved, err = w.recorder.Look(ctx, snapshot.Afresh); err != nil {
 		return fmt.Errorf("reading the working tree: %w", err)
 	}
 	return nil

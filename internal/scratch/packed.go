@@ -3,7 +3,6 @@ package scratch
 import (
 	"encoding/binary"
 	"hash/crc32"
-	"io"
 	"os"
 	"strings"
 	"unsafe"
@@ -27,6 +26,9 @@ func (p *Packer) Text(s string) {
 	p.Number(uint64(len(s)))
 	p.data = append(p.data, s...)
 }
+
+// Stamp appends a hash, which Number would make longer.
+func (p *Packer) Stamp(n uint64) { p.data = binary.LittleEndian.AppendUint64(p.data, n) }
 
 // Flag appends a boolean.
 func (p *Packer) Flag(on bool) {
@@ -65,20 +67,24 @@ func Unpack(path, format string) (*Unpacker, bool) {
 // More reports whether anything is left.
 func (u *Unpacker) More() bool { return u.rest != "" }
 
-// ReadByte serves binary.ReadUvarint.
-func (u *Unpacker) ReadByte() (byte, error) {
-	if u.rest == "" {
-		return 0, io.EOF
+// Number reads a number.
+func (u *Unpacker) Number() (n uint64) {
+	for i := range len(u.rest) {
+		b := u.rest[i]
+		if n |= uint64(b&0x7f) << (7 * i); b < 0x80 {
+			u.rest = u.rest[i+1:]
+			return n
+		}
 	}
-	b := u.rest[0]
-	u.rest = u.rest[1:]
-	return b, nil
+	u.rest = ""
+	return 0
 }
 
-// Number reads a number.
-func (u *Unpacker) Number() uint64 {
-	n, _ := binary.ReadUvarint(u)
-	return n
+// Stamp reads a hash.
+func (u *Unpacker) Stamp() uint64 {
+	var raw [8]byte
+	u.rest = u.rest[copy(raw[:], u.rest):]
+	return binary.LittleEndian.Uint64(raw[:])
 }
 
 // Text reads a string.

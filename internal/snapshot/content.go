@@ -1,11 +1,13 @@
 package snapshot
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
 	"io"
 	"os"
+	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
@@ -67,13 +69,12 @@ func undecided(candidates []candidate) []*candidate {
 // leaveOutFiltered keeps out what LFS or git-crypt would have transformed on its way into git.
 func (r *Recorder) leaveOutFiltered(ctx context.Context, candidates []candidate) error {
 	var paths []string
-	open := undecided(candidates)
+	open, mentionsFilter := undecided(candidates), r.filterMentions()
 	for _, c := range open {
-		// A stamp of 0 with nothing else changed is a file that we only read again to be sure.
-		if !r.seeded && c.old.Held() && c.old.stamp == 0 && r.unchanged(c) {
-			continue
+		// What was held had no filter. It has none now, unless an attributes file speaks of one.
+		if r.seeded || !c.old.Held() || mentionsFilter(parentOf(c.path)) && (c.old.stamp != 0 || !r.unchanged(c)) {
+			paths = append(paths, c.path)
 		}
-		paths = append(paths, c.path)
 	}
 	filters, err := r.worktree.Attribute(ctx, "filter", paths)
 	for _, c := range open {
@@ -82,6 +83,27 @@ func (r *Recorder) leaveOutFiltered(ctx context.Context, candidates []candidate)
 		}
 	}
 	return err
+}
+
+// filterMentions returns a function that reports whether any attributes file of the repository
+// that applies to a directory holds the word.
+func (r *Recorder) filterMentions() func(dir string) bool {
+	mentions := func(file string) bool {
+		content, _ := readFile(file, fileStat{size: 4 << 10})
+		return bytes.Contains(content, []byte("filter"))
+	}
+	known := map[string]bool{}
+	var in func(dir string) bool
+	in = func(dir string) bool {
+		found, ok := known[dir]
+		if !ok {
+			found = mentions(r.worktree.Absolute(dir+"/.gitattributes")) || dir != "." && in(parentOf(dir)) ||
+				dir == "." && mentions(filepath.Join(r.worktree.CommonDir, "info", "attributes"))
+			known[dir] = found
+		}
+		return found
+	}
+	return in
 }
 
 // unchanged reads a file and, if it is as the manifest says, decides it.
@@ -170,15 +192,15 @@ func (r *Recorder) withinBudget(open []*candidate) []*candidate {
 	if !r.ownObjects() { // committed files cost space too, and the uncommitted are among the newest
 		slices.SortStableFunc(open, func(a, b *candidate) int { return cmp.Compare(b.stat.modified, a.stat.modified) })
 	}
-	files, bytes := 0, int64(0)
+	files, size := 0, int64(0)
 	return slices.DeleteFunc(open, func(c *candidate) bool {
 		switch {
 		case c.stat.size > MaxFileSize:
 			c.leaveOut(TooLarge)
-		case files == budgetFiles || bytes+c.stat.size > budgetBytes:
+		case files == budgetFiles || size+c.stat.size > budgetBytes:
 			c.leaveOut(OverBudget)
 		default:
-			files, bytes = files+1, bytes+c.stat.size
+			files, size = files+1, size+c.stat.size
 		}
 		return c.decided
 	})

@@ -70,7 +70,7 @@ func Prune(ctx context.Context, repo *git.Repository, tips []Tip, expired func(T
 		// An open call's changes are found by comparing with its worktree's manifest.
 		needed := slices.ContainsFunc(flights, func(f Flight) bool { return manifestName(f.Linked) == entry.Name() })
 		if m, ok := loadManifest(file); !needed && (!ok || !kept[m.tree]) {
-			_ = os.Remove(file)
+			_ = os.RemoveAll(file)
 		}
 	}
 	return nil

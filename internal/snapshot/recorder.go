@@ -32,6 +32,8 @@ type Recorder struct {
 	dirty    bool
 	started  time.Time
 	unsaved  []Change // what Look found that manifest.tree lacks
+	updates  []entry  // that need no reading
+	survey   *survey  // to save
 	litter   []string // temporary files that a killed gitvow left
 
 	queue       [][]byte // blobs to write
@@ -57,7 +59,7 @@ func manifestName(linked string) string { return scratch.Name("worktree-" + link
 func LeftOut(w *git.Worktree) map[string]Reason {
 	reasons := map[string]Reason{}
 	if m, ok := loadManifest(manifestPath(w)); ok {
-		for _, e := range m.entries {
+		for _, e := range m.load() {
 			if e.LeftOut != "" {
 				reasons[e.path] = e.LeftOut
 			}
@@ -67,7 +69,7 @@ func LeftOut(w *git.Worktree) map[string]Reason {
 }
 
 // Reset makes the next Recorder start from what git holds, as it must when objects were pruned.
-func Reset(w *git.Worktree) { _ = os.Remove(manifestPath(w)) }
+func Reset(w *git.Worktree) { _ = os.RemoveAll(manifestPath(w)) }
 
 // NewRecorder continues from the worktree's last snapshot, else from the chain's, else from HEAD.
 func NewRecorder(ctx context.Context, w *git.Worktree, objects *git.Objects, p *policy.Policy, chain *Chain) (*Recorder, error) {
@@ -88,7 +90,7 @@ func NewRecorder(ctx context.Context, w *git.Worktree, objects *git.Objects, p *
 }
 
 func (r *Recorder) seed(ctx context.Context) error {
-	r.manifest, r.seeded, r.dirty = &manifest{}, true, true
+	r.manifest, r.seeded, r.dirty = &manifest{dir: manifestPath(r.worktree), loaded: true}, true, true
 	if r.chain.Linked == LinkedName(r.worktree) {
 		r.manifest.tree = r.chain.Tree
 	}
@@ -104,6 +106,7 @@ func (r *Recorder) seed(ctx context.Context) error {
 		r.manifest.tree = info.ID
 	}
 	files, err := r.worktree.Files(ctx, r.manifest.tree)
+	r.manifest.entries = make([]entry, 0, len(files))
 	for _, file := range files {
 		r.manifest.entries = append(r.manifest.entries, entry{path: file.Path, Version: Version{Mode: file.Mode, Blob: file.ID}})
 	}
@@ -116,27 +119,31 @@ type Scope int
 
 // The scopes. The first look at a worktree always takes in all of it.
 const (
-	Everything  Scope = iota
-	UnlessLarge       // everything, but in a large repository only the paths given
+	Afresh Scope = iota // everything, trusting no directory's time
+	Everything
+	UnlessLarge // everything, but in a large repository only the paths given
 	OnlyPaths
 )
 
 // Look returns what changed since the last snapshot. edited are the paths that an agent's tool names.
 func (r *Recorder) Look(ctx context.Context, scope Scope, edited ...string) ([]Change, error) {
 	r.started, r.litter = time.Now(), nil
-	scan := r.scanAll
+	var candidates []candidate
+	var err error
 	if !r.seeded && (scope == OnlyPaths || scope == UnlessLarge && r.manifest.tracked > largeRepository) {
-		scan = r.scanPaths
+		candidates, err = r.scanPaths(ctx, edited)
+	} else {
+		candidates, err = r.scanAll(ctx, edited, scope == Afresh)
 	}
-	candidates, err := scan(ctx, edited)
-	if err == nil {
+	if err = errors.Join(err, r.manifest.problem()); err == nil {
 		err = r.resolve(ctx, candidates)
 	}
 	if err != nil {
 		return nil, err
 	}
 	var changes []Change
-	var updates []entry
+	updates := r.updates
+	r.updates = nil
 	for _, c := range candidates {
 		if c.entry != c.old {
 			updates = append(updates, c.entry)
@@ -163,16 +170,13 @@ func (c candidate) changed() bool {
 	return slices.Contains([]Reason{Credential, TooLarge, Filtered, Excluded}, c.LeftOut) && c.old.stamp != 0 && c.old.stamp != c.stat.stamp()
 }
 
-// Seeded reports whether this worktree has no snapshot to compare with, other than a commit.
-func (r *Recorder) Seeded() bool { return r.seeded }
-
 // Version returns a path's state at the last Look.
 func (r *Recorder) Version(path string) Version { return r.manifest.get(path).Version }
 
 // Files returns the state of every path at the last Look.
 func (r *Recorder) Files() map[string]Version {
-	files := make(map[string]Version, len(r.manifest.entries))
-	for _, e := range r.manifest.entries {
+	files := make(map[string]Version, len(r.manifest.load()))
+	for _, e := range r.manifest.load() {
 		files[e.path] = e.Version
 	}
 	return files
@@ -238,9 +242,12 @@ func (r *Recorder) Save(ctx context.Context, facts session.Facts, own *Step, cha
 		err = r.write(ctx, commits, facts, head, &saved)
 	}
 	if err == nil && r.dirty {
-		err = r.manifest.save(manifestPath(r.worktree))
+		err = r.manifest.save()
 	}
-	r.unsaved, r.dirty = nil, false
+	if err == nil && r.survey != nil {
+		err = r.survey.save(r.manifest.surveyPath())
+	}
+	r.unsaved, r.dirty, r.survey = nil, false, nil
 	return saved, err
 }
 

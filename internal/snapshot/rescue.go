@@ -15,7 +15,7 @@ const foreign = ":foreign"
 // It reports whether the budget left files out.
 func (c *Chain) Rescue(ctx context.Context, doomed *git.Worktree, objects *git.Objects, p *policy.Policy) (overBudget bool, err error) {
 	r := &Recorder{worktree: doomed, objects: objects, policy: p, chain: c, hasher: c.repo.Hasher(),
-		queued: map[git.ID][]byte{}, manifest: &manifest{}, seeded: true}
+		queued: map[git.ID][]byte{}, manifest: &manifest{loaded: true}, seeded: true}
 	changes, err := r.Look(ctx, Everything)
 	if err != nil {
 		return false, err

@@ -18,57 +18,129 @@ type candidate struct {
 	entry   // as it is now; its Version is filled in as we learn it
 	old     entry
 	stat    fileStat
-	tracked bool
 	decided bool
 }
 
 func (c *candidate) leaveOut(reason Reason) { c.Version, c.decided = Version{LeftOut: reason}, true }
 
-// scanAll lists the worktree with git while it stats the files that the manifest knows.
-func (r *Recorder) scanAll(ctx context.Context, edited []string) ([]candidate, error) {
-	entries := r.manifest.entries
-	stamps := make([]uint64, len(entries))
-	var statting sync.WaitGroup
-	statting.Go(func() {
-		inParallel(len(entries), func(from, to int) {
-			s := newStatter(r.worktree.Root)
-			for i := from; i < to && ctx.Err() == nil; i++ {
-				stamps[i] = s.stat(entries[i].path).stamp()
+// scanAll finds the candidates in the whole worktree. Unless afresh, it asks git for the paths only
+// when the survey says that they may have changed.
+func (r *Recorder) scanAll(ctx context.Context, edited []string, afresh bool) ([]candidate, error) {
+	old := loadSurvey(r.manifest.surveyPath(), r.manifest.survey)
+	var loading sync.WaitGroup
+	loading.Go(func() { r.manifest.load() })
+	holds := old != nil && old.check(ctx, r.worktree, r.started) && !afresh
+	if loading.Wait(); holds {
+		candidates, ok, err := r.scanKnown(ctx, old, edited)
+		if ok || err != nil {
+			if old.stale > len(old.dirs)/8 {
+				r.survey = old
 			}
-		})
-	})
-	atHome := r.atHome()
-	list, err := r.worktree.List(ctx, git.ListRequest{TrackedOnly: atHome})
-	statting.Wait()
-	if err != nil {
-		return nil, err
-	}
-	if atHome {
-		if list.Untracked, err = r.editedAtHome(ctx, list, edited); err != nil {
-			return nil, err
+			return candidates, err
 		}
 	}
-	r.dirty = r.dirty || r.manifest.tracked != len(list.Tracked)
-	r.manifest.tracked = len(list.Tracked)
+	return r.scanListed(ctx, old, edited)
+}
 
+// stamps stats the manifest's files, other than those that skip vouches for.
+func (r *Recorder) stamps(ctx context.Context, sameDirs bool, skip func(*entry) bool) []uint64 {
+	entries := r.manifest.entries
+	stamps := make([]uint64, len(entries))
+	inParallel(len(entries), func(from, to int) {
+		s := newStatter(r.worktree.Root)
+		defer s.close()
+		for i := from; i < to && (i%1024 != 0 || ctx.Err() == nil); i++ {
+			switch e := &entries[i]; {
+			case skip != nil && skip(e):
+				stamps[i] = e.stamp
+			case sameDirs && e.Held():
+				stamps[i] = s.lstat(e.path).stamp()
+			default:
+				stamps[i] = s.stat(e.path).stamp()
+			}
+		}
+	})
+	return stamps
+}
+
+// scanKnown takes the manifest's paths for the listing. It reports false on finding that they may not be.
+func (r *Recorder) scanKnown(ctx context.Context, survey *survey, edited []string) ([]candidate, bool, error) {
+	var suspects []string
+	var skip func(*entry) bool
+	if survey.monitor != "" {
+		var err error
+		if suspects, err = r.worktree.Suspects(ctx, survey.monitor); err != nil {
+			return nil, false, ctx.Err()
+		}
+		suspects = slices.Sorted(slices.Values(slices.Concat(suspects, edited, survey.unwatched)))
+		skip = func(e *entry) bool { return e.vouched && !contains(suspects, e.path) }
+	}
+	stamps := r.stamps(ctx, true, skip)
 	var candidates []candidate
+	s := newStatter(r.worktree.Root)
+	defer s.close()
+	for at, old := range r.manifest.entries {
+		c := candidate{entry: entry{path: old.path, tracked: old.tracked}, old: old}
+		switch {
+		case old.LeftOut == Ignored:
+			candidates = append(candidates, r.unlisted(old, s, git.Listing{}))
+		case old.stamp != stamps[at] || !r.stillApplies(c) || slices.Contains(edited, old.path):
+			if s.stat(old.path).mode == git.Directory || old.LeftOut == Sparse {
+				return nil, false, nil
+			}
+			candidates = r.consider(candidates, c, s, git.Listing{})
+		case skip != nil && old.tracked && old.Held() && old.vouched == contains(suspects, old.path):
+			old.vouched = !old.vouched
+			r.updates = append(r.updates, old)
+		}
+	}
+	return candidates, true, ctx.Err()
+}
+
+func contains(sorted []string, path string) bool {
+	_, found := slices.BinarySearch(sorted, path)
+	return found
+}
+
+// scanListed lists the worktree with git while it stats the files that the manifest knows.
+func (r *Recorder) scanListed(ctx context.Context, old *survey, edited []string) ([]candidate, error) {
+	var stamps []uint64
+	var statting sync.WaitGroup
+	statting.Go(func() { stamps = r.stamps(ctx, false, nil) })
+	list, err := r.list(ctx, old, edited)
+	if statting.Wait(); err != nil {
+		return nil, err
+	}
+	entries := r.manifest.entries
+	r.manifest.tracked, r.dirty, r.updates = len(list.Tracked), true, nil
+
+	// Once the index has changed, the monitor's word must be earned again.
+	sameIndex := old != nil && r.survey != nil && old.indexDigest == r.survey.indexDigest
+	var candidates []candidate
+	if r.seeded {
+		candidates = make([]candidate, 0, len(list.Tracked)+len(list.Untracked))
+	}
 	s, listed := newStatter(r.worktree.Root), make([]bool, len(entries))
+	defer s.close()
 	for group, paths := range [...][]string{list.Tracked, list.Untracked} {
-		at := 0
+		next := 0
 		for _, name := range paths {
 			name = strings.TrimSuffix(name, "/")
-			known := at < len(entries) && entries[at].path == name
+			at, known := next, next < len(entries) && entries[next].path == name
 			if !known {
-				at, known = r.manifest.find(name)
+				at, known = find(entries, name)
 			}
-			c := candidate{entry: entry{path: name}, old: entry{path: name}, tracked: group == 0}
+			c := candidate{entry: entry{path: name, tracked: group == 0}, old: entry{path: name}}
 			if known {
-				if listed[at] {
+				if next = at + 1; listed[at] {
 					continue
 				}
 				c.old, listed[at] = entries[at], true
-				at++
-				if c.old.stamp == stamps[at-1] && r.stillApplies(c) && !slices.Contains(edited, name) {
+				if c.old.stamp == stamps[at] && r.stillApplies(c) && !slices.Contains(edited, name) {
+					c.Version, c.stamp, c.vouched = c.old.Version, c.old.stamp, c.old.vouched && sameIndex
+					if c.entry != c.old {
+						r.updates = append(r.updates, c.entry)
+					}
 					continue
 				}
 			}
@@ -83,17 +155,43 @@ func (r *Recorder) scanAll(ctx context.Context, edited []string) ([]candidate, e
 	return candidates, ctx.Err()
 }
 
+// list asks git for the worktree's paths, and surveys what its answer depends on.
+func (r *Recorder) list(ctx context.Context, old *survey, edited []string) (git.Listing, error) {
+	r.survey, r.manifest.survey = nil, 0
+	if r.atHome() {
+		list, err := r.worktree.List(ctx, git.ListRequest{TrackedOnly: true})
+		if err == nil {
+			list.Untracked, err = r.editedAtHome(ctx, list, edited)
+		}
+		return list, err
+	}
+	survey, err := startSurvey(ctx, r.worktree, old, r.started)
+	if err != nil {
+		return git.Listing{}, err
+	}
+	list, err := r.worktree.List(ctx, git.ListRequest{})
+	if err != nil || survey == nil {
+		return list, err
+	}
+	// Without a survey the next scan is merely slower.
+	if usable, _ := survey.finish(ctx, r.worktree, list, r.started); usable {
+		r.survey, r.manifest.survey = survey, survey.id
+	}
+	return list, nil
+}
+
 // scanPaths looks at a few paths only, and asks git only about those that no snapshot holds.
 func (r *Recorder) scanPaths(ctx context.Context, paths []string) ([]candidate, error) {
 	var candidates []candidate
 	var unknown []string
 	s := newStatter(r.worktree.Root)
+	defer s.close()
 	for _, name := range paths {
 		old, stat := r.manifest.get(name), s.stat(name)
 		switch {
 		case old.Held() && old.stamp == stat.stamp(), old.Absent() && stat.mode == "":
 		case old.Held() || stat.mode == "":
-			candidates = r.consider(candidates, candidate{entry: entry{path: name}, old: old, tracked: old.Held()}, s, git.Listing{})
+			candidates = r.consider(candidates, candidate{entry: entry{path: name, tracked: old.tracked}, old: old}, s, git.Listing{})
 		default:
 			unknown = append(unknown, name)
 		}
@@ -104,7 +202,7 @@ func (r *Recorder) scanPaths(ctx context.Context, paths []string) ([]candidate, 
 	list, err := r.worktree.List(ctx, git.ListRequest{Paths: unknown})
 	for _, name := range unknown {
 		if tracked := slices.Contains(list.Tracked, name); tracked || slices.Contains(list.Untracked, name) {
-			candidates = r.consider(candidates, candidate{entry: entry{path: name}, old: r.manifest.get(name), tracked: tracked}, s, list)
+			candidates = r.consider(candidates, candidate{entry: entry{path: name, tracked: tracked}, old: r.manifest.get(name)}, s, list)
 		}
 	}
 	return candidates, err
@@ -181,7 +279,7 @@ func (r *Recorder) atHome() bool {
 func (r *Recorder) editedAtHome(ctx context.Context, list git.Listing, edited []string) ([]string, error) {
 	var untracked []string
 	for _, e := range r.manifest.entries {
-		if _, tracked := slices.BinarySearch(list.Tracked, e.path); !tracked && e.LeftOut != Ignored {
+		if !contains(list.Tracked, e.path) && e.LeftOut != Ignored {
 			untracked = append(untracked, e.path)
 		}
 	}

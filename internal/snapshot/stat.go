@@ -4,8 +4,6 @@ import (
 	"errors"
 	"io/fs"
 	"math/bits"
-	"os"
-	"path"
 	"runtime"
 	"sync"
 	"syscall"
@@ -27,13 +25,17 @@ type fileStat struct {
 func (s fileStat) stamp() uint64 {
 	h := uint64(len(s.mode))
 	for _, n := range [...]uint64{uint64(s.size), uint64(s.modified), uint64(s.touched), s.inode} {
-		high, low := bits.Mul64(h^n, 0x9e3779b97f4a7c15)
-		h = high ^ low
+		h = mix(h, n)
 	}
 	if s.mode == git.Executable {
 		h ^= 2
 	}
 	return h | 1
+}
+
+func mix(h, n uint64) uint64 {
+	high, low := bits.Mul64(h^n, 0x9e3779b97f4a7c15)
+	return high ^ low
 }
 
 // Tick is the longest that a file's timestamp may lag the clock.
@@ -52,60 +54,42 @@ func (s fileStat) settledStamp(readAfter time.Time) uint64 {
 	return s.stamp()
 }
 
-func statOf(info fs.FileInfo, err error) fileStat {
-	if err != nil {
-		return fileStat{denied: !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, syscall.ENOTDIR)}
-	}
-	s := fileStat{size: info.Size(), modified: info.ModTime().UnixNano()}
-	s.touched, s.inode = identity(info)
-	switch mode := info.Mode(); {
-	case mode.IsDir():
-		s.mode = git.Directory
-	case mode&fs.ModeSymlink != 0:
-		s.mode = git.Symlink
-	case !mode.IsRegular():
-		s.denied = true // a pipe or a device
-	case mode&0o100 != 0:
-		s.mode = git.Executable
-	default:
-		s.mode = git.Regular
-	}
-	return s
+func failedStat(err error) fileStat {
+	return fileStat{denied: !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, syscall.ENOTDIR)}
 }
 
-// statter stats paths of a worktree. Like git, it sees nothing beyond a link to a directory.
+// statter stats paths of a worktree, and must be closed.
 type statter struct {
-	root  string
-	isDir map[string]bool // by directory
+	directory
+	isDir map[string]bool
 }
 
 func newStatter(root string) *statter {
-	return &statter{root: root + string(os.PathSeparator), isDir: map[string]bool{".": true}}
+	return &statter{directory: openDirectory(root), isDir: map[string]bool{".": true}}
 }
 
+// stat, like git and unlike lstat, sees nothing beyond a link to a directory.
 func (s *statter) stat(name string) fileStat {
-	if !s.isDirectory(path.Dir(name)) {
-		return fileStat{}
-	}
-	return statOf(os.Lstat(s.root + name))
-}
-
-func (s *statter) isDirectory(dir string) bool {
+	dir := parentOf(name)
 	isDir, known := s.isDir[dir]
 	if !known {
-		stat := s.stat(dir)
-		isDir = stat.mode == git.Directory || stat.denied
+		parent := s.stat(dir)
+		isDir = parent.mode == git.Directory || parent.denied
 		s.isDir[dir] = isDir
 	}
-	return isDir
+	if !isDir {
+		return fileStat{}
+	}
+	return s.lstat(name)
 }
 
 // inParallel splits n items among the processors.
 func inParallel(n int, work func(from, to int)) {
 	workers := min(runtime.GOMAXPROCS(0), 8, n/256+1)
 	var group sync.WaitGroup
-	for w := range workers {
+	for w := 1; w < workers; w++ {
 		group.Go(func() { work(n*w/workers, n*(w+1)/workers) })
 	}
+	work(0, n/workers)
 	group.Wait()
 }
