@@ -119,7 +119,7 @@ func (j *judge) copy(c *shell.Command) {
 
 func (j *judge) looksLikeDir(site shell.Site, source, target string) bool {
 	return site.Place == shell.Local && j.IsDir(site.Path(target)) || strings.Contains(source, "*") ||
-		path.Ext(source) != "" && path.Ext(source) != path.Base(source) && shell.OneOf(path.Base(target), ".gitvow .claude .codex .gemini .cursor")
+		path.Ext(source) != "" && path.Ext(source) != path.Base(source) && isGateDir(path.Base(target))
 }
 
 type copyMode struct {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"os"
 	"path/filepath"
+	"strings"
 	"sync"
 
 	"gitvow/internal/gate/shell"
@@ -68,8 +69,12 @@ func getenv(name string) (string, bool) {
 		value, _ = os.UserHomeDir()
 	case "TMPDIR":
 		value = os.TempDir()
-	case "USER", "XDG_CACHE_HOME", "XDG_CONFIG_HOME", "CLAUDE_PROJECT_DIR", "CODEX_HOME", "CLAUDE_CONFIG_DIR":
+	case "USER", "XDG_CACHE_HOME", "XDG_CONFIG_HOME":
 		value = os.Getenv(name)
+	default:
+		if strings.HasSuffix(name, "_PROJECT_DIR") || movesGateDir(name) {
+			value = os.Getenv(name)
+		}
 	}
 	return posix(value), value != ""
 }

@@ -129,10 +129,10 @@ func (j *judge) guardCredential(file string) {
 func (j *judge) guardName(file string, how change) {
 	file = strings.ReplaceAll(file, "/**/", "/")
 	dir, name := path.Base(path.Dir(file)), path.Base(file)
-	for _, g := range gateFiles {
-		whole := name == g.dir && how >= mergeTree && how != remove && g.dir[0] == '.'
-		if whole || strings.EqualFold(dir, g.dir) &&
-			(globMatches(g.name, strings.ToLower(name)) || globMatches(name, strings.Replace(g.name, "*", "", 1))) {
+	for _, g := range gateFiles() {
+		whole := name == g.Dir && how >= mergeTree && how != remove && g.Dir[0] == '.'
+		if whole || strings.EqualFold(dir, g.Dir) &&
+			(strings.EqualFold(g.Name, name) || globMatches(name, g.Name)) {
 			j.meet(g.rule)
 		}
 	}
@@ -156,17 +156,17 @@ func (j *judge) guardTarget(file string, how change) {
 	if within(file, p.gitDir) && file != p.gitDir {
 		j.guardGitDir(file[len(p.gitDir)+1:], how)
 	}
-	for _, moved := range movedSettings {
-		if dir, ok := j.getenv(moved.variable); ok && path.Dir(file) == j.resolve(dir, true) {
-			j.guardName(path.Join(moved.dir, path.Base(file)), how)
+	for _, g := range gateFiles() {
+		if dir, ok := j.getenv(g.Variable); ok && path.Dir(file) == j.resolve(dir, true) {
+			j.guardName(path.Join(g.Dir, path.Base(file)), how)
 		}
 	}
 	if !shell.OneOf(path.Ext(file), ".json .jsonc .toml") {
 		return
 	}
-	for _, g := range gateFiles { // a gate file may be a link to this one, as in a dotfiles repository
+	for _, g := range gateFiles() { // a gate file may be a link to this one, as in a dotfiles repository
 		for _, base := range []string{p.project, p.home} {
-			if g.dir[0] == '.' && base != "" && j.resolve(path.Join(base, g.dir, strings.Replace(g.name, "*", "", 1)), true) == file {
+			if g.Dir[0] == '.' && base != "" && j.resolve(path.Join(base, g.Dir, g.Name), true) == file {
 				j.meet(g.rule)
 			}
 		}

@@ -1,5 +1,12 @@
 package gate
 
+import (
+	"slices"
+	"sync"
+
+	"gitvow/internal/agent"
+)
+
 var gitvowRules = []rule{
 	{id: "gitvow.approve", verdict: Deny, example: "gitvow approve k3x9",
 		stake: "Only the person can approve a command.",
@@ -35,18 +42,25 @@ var gitvowRules = []rule{
 		safer: "Describe the change to the user, and let them agree to it."},
 }
 
-// gateFiles configure the gate or an agent's hooks, in a project, a home or a system directory.
-var gateFiles = []struct{ dir, name, rule string }{
-	{".gitvow", "policy.json", "gitvow.policy"},
-	{".claude", "settings*.json", "gitvow.settings"},
-	{".codex", "hooks.json", "gitvow.settings"},
-	{".codex", "config.toml", "gitvow.settings"},
-	{".gemini", "settings.json", "gitvow.settings"},
-	{".cursor", "hooks.json", "gitvow.settings"},
-	{"claude-code", "managed-settings.json", "gitvow.settings"},
-	{"ClaudeCode", "managed-settings.json", "gitvow.settings"},
-	{"gemini-cli", "settings.json", "gitvow.settings"},
+// gateFile configures the gate or an agent's hooks, in a project, a home or a system directory.
+type gateFile struct {
+	agent.HookFile
+	rule string
 }
 
-// movedSettings are variables that put one of those directories somewhere else.
-var movedSettings = []struct{ variable, dir string }{{"CLAUDE_CONFIG_DIR", ".claude"}, {"CODEX_HOME", ".codex"}}
+var gateFiles = sync.OnceValue(func() []gateFile {
+	files := []gateFile{{agent.HookFile{Dir: ".gitvow", Name: "policy.json"}, "gitvow.policy"}}
+	for _, file := range agent.HookFiles() {
+		files = append(files, gateFile{file, "gitvow.settings"})
+	}
+	return files
+})
+
+func isGateDir(name string) bool {
+	return slices.ContainsFunc(gateFiles(), func(f gateFile) bool { return f.Dir == name })
+}
+
+// movesGateDir reports whether an environment variable puts one of their directories somewhere else.
+func movesGateDir(variable string) bool {
+	return variable != "" && slices.ContainsFunc(gateFiles(), func(f gateFile) bool { return f.Variable == variable })
+}
