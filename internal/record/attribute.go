@@ -54,6 +54,9 @@ func (m *matcher) attribute(sources []*source) (*attribution, error) {
 	if err := m.matchSteps(); err != nil {
 		return nil, err
 	}
+	if err := m.spendWithdrawn(sources); err != nil {
+		return nil, err
+	}
 	if err := m.matchNotes(sources); err != nil {
 		return nil, err
 	}

@@ -140,6 +140,10 @@ func (u *catchUp) run(ctx context.Context, s *seen, started bool, again []waitin
 	for _, ref := range refs {
 		tips[ref.Name] = ref.ID
 	}
+	// A new commit may be a rewrite of a colleague's. Without their notes, the others are still recorded.
+	if err := MergeFetched(ctx, repo, u.objects); err != nil {
+		scratch.Log(repo, scratch.Problem{Message: u.Policy.Redact(err.Error())})
+	}
 	if u.store, err = OpenStore(ctx, repo, u.objects); err != nil {
 		return false, err
 	}
