@@ -42,6 +42,8 @@ func (r *Repository) Write(ctx context.Context, blobs [][]byte, commits ...NewCo
 		// The pack is unpacked and deleted at once, so waiting for the disk to take it is wasted.
 		config = append(config, "core.fsync=-pack,-pack-metadata")
 	}
+	// Speed counts for more than size here: git gc finds the deltas later.
+	config = append(config, "pack.compression=1", "core.bigFileThreshold=512k")
 	out, err := r.output(ctx, call{
 		args:   []string{"fast-import", "--quiet", "--done"},
 		config: config,
