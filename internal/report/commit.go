@@ -99,10 +99,11 @@ func agentSign(c git.Commit) string {
 
 // Reader reads the commits and notes of one repository. It must be closed.
 type Reader struct {
-	worktree *git.Worktree
-	objects  *git.Objects
-	store    *record.Store
-	shallow  map[git.ID]bool
+	worktree  *git.Worktree
+	objects   *git.Objects
+	store     *record.Store
+	shallow   map[git.ID]bool
+	noteBlobs map[git.ID][]git.ID // by commit, once all notes were listed
 }
 
 // Open returns a reader of the local notes.
@@ -122,8 +123,6 @@ const deepen = "run `git fetch --unshallow`, or in CI check out with `fetch-dept
 
 // ErrShallow means that the history needed is beyond the edge of a shallow clone.
 var ErrShallow = errors.New("this clone is shallow; " + deepen)
-
-var errPartial = errors.New("this partial clone lacks files that the diff needs; `git log -p` on the same commits fetches them")
 
 // Commit reads one commit.
 func (r *Reader) Commit(ctx context.Context, id git.ID) (*Commit, error) {
@@ -145,7 +144,11 @@ func (r *Reader) Commit(ctx context.Context, id git.ID) (*Commit, error) {
 
 // undiffed returns a commit with its records, but no counts.
 func (r *Reader) undiffed(header git.Commit) (*Commit, error) {
-	c, err := r.describe(header, git.CommitDiff{})
+	note, err := r.store.Get(header.ID)
+	if err != nil {
+		return nil, err
+	}
+	c, err := r.describe(header, note, git.CommitDiff{})
 	if err == nil {
 		c.uncounted = true
 		c.warn("its lines are not counted: %v", errPartial)
@@ -153,42 +156,7 @@ func (r *Reader) undiffed(header git.Commit) (*Commit, error) {
 	return c, err
 }
 
-// read streams the commits' diffs through one git process, and shows each to visit if there is one.
-func (r *Reader) read(ctx context.Context, headers []git.Commit, visit func(*Commit, git.CommitDiff) error) ([]*Commit, error) {
-	var request git.DiffRequest
-	for _, header := range headers {
-		request.Commits = append(request.Commits, header.ID)
-	}
-	commits := make([]*Commit, 0, len(headers))
-	for diff, err := range r.worktree.Diffs(ctx, request) {
-		if err != nil {
-			return nil, r.explain(err)
-		}
-		c, err := r.describe(headers[len(commits)], diff)
-		if err == nil && visit != nil {
-			err = visit(c, diff)
-		}
-		if err != nil {
-			return nil, err
-		}
-		commits = append(commits, c)
-	}
-	return commits, nil
-}
-
-// explain names the fix for a diff that failed because a partial clone lacks its files.
-func (r *Reader) explain(err error) error {
-	if failure := (*git.Error)(nil); errors.As(err, &failure) && r.worktree.IsPartial() {
-		return fmt.Errorf("%w (%w)", errPartial, err)
-	}
-	return fmt.Errorf("reading the diff: %w", err)
-}
-
-func (r *Reader) describe(header git.Commit, diff git.CommitDiff) (*Commit, error) {
-	note, err := r.store.Get(header.ID)
-	if err != nil {
-		return nil, err
-	}
+func (r *Reader) describe(header git.Commit, note record.Note, diff git.CommitDiff) (*Commit, error) {
 	c := &Commit{
 		ID: header.ID, Subject: header.Subject(), Author: header.Author.Name, Time: encodable(header.AuthorTime),
 		AgentSign: agentSign(header), Records: note.Records(), Warnings: note.Warnings(), header: header,

@@ -26,7 +26,7 @@ func (r *Reader) Log(ctx context.Context, request LogRequest) iter.Seq2[*Commit,
 		query := git.LogRequest{From: []git.ID{request.Head}, Not: []git.ID{request.Base}, Paths: request.Paths, Limit: request.Limit}
 		headers, err := r.worktree.Log(ctx, query)
 		// Batches grow, so that a pager has its first screen at once and a long history needs few processes.
-		for size := 100; err == nil && len(headers) > 0; size = min(size*10, 5000) {
+		for size := fewCommits; err == nil && len(headers) > 0; size = min(size*30, 5000) {
 			batch := headers[:min(size, len(headers))]
 			headers = headers[len(batch):]
 			var commits []*Commit

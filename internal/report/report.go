@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"sync"
 
 	"gitvow/git"
 	"gitvow/internal/agent"
@@ -87,13 +88,15 @@ func (r *Reader) Report(ctx context.Context, name string, span git.Span) (*Repor
 	} else if base == "" && span.Base != "" && len(r.shallow) > 0 {
 		return nil, ErrShallow
 	}
+	netDiff := sync.OnceValues(func() ([]git.FileDiff, error) { return r.worktree.NetDiff(ctx, base, span.Head, 3) })
+	go func() { _, _ = netDiff() }()
 	slices.Reverse(headers)
 	owners := newOwners(r)
 	report := &Report{Range: name, Base: base, Head: span.Head, Files: []*File{}}
 	if report.Commits, err = r.read(ctx, headers, owners.advance); err != nil {
 		return nil, err
 	}
-	net, err := r.worktree.NetDiff(ctx, base, span.Head, 3)
+	net, err := netDiff()
 	if err != nil {
 		return nil, r.explain(err)
 	}
