@@ -100,19 +100,21 @@ func (h *history) save() {
 // report saves the history and reads all of it but the first commit.
 func (h *history) report() *Report {
 	h.save()
-	must := func(err error) {
-		if err != nil {
-			h.t.Fatal(err)
-		}
-	}
 	w, err := git.Find(h.dir)
-	must(err)
+	must(h.t, err)
 	span, err := w.ResolveSpan(h.t.Context(), "base..main")
-	must(err)
+	must(h.t, err)
 	reader, err := Open(h.t.Context(), w)
-	must(err)
+	must(h.t, err)
 	defer reader.Close()
 	r, err := reader.Report(h.t.Context(), "base..main", span)
-	must(err)
+	must(h.t, err)
 	return r
+}
+
+func must(t testing.TB, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
 }
