@@ -3,15 +3,21 @@ package main
 import (
 	"cmp"
 	"encoding/json"
+	"errors"
+	"flag"
 	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
+	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"gitvow/internal/authorship"
 )
+
+var alike = flag.Bool("alike", false, "also play the history scripts with commits that all look alike")
 
 func init() {
 	scriptCommands["blamed"] = checkBlamed
@@ -22,6 +28,7 @@ func init() {
 // blamedLine is a line of gitvow blame --json.
 type blamedLine struct {
 	Line      int
+	Commit    string
 	Author    string
 	SessionID string `json:"session_id"`
 }
@@ -77,4 +84,24 @@ func personTypes(ts *testscript.TestScript, _ bool, args []string) {
 		ts.Fatalf("person cannot %s %q in %s", args[0], text, cmp.Or(string(old), "an empty file"))
 	}
 	ts.Check(os.WriteFile(path, []byte(text), 0o644))
+}
+
+// TestHistoriesAlike plays the history scripts again with one date and one message for every commit.
+func TestHistoriesAlike(t *testing.T) {
+	if !*alike {
+		t.Skip("run with -alike")
+	}
+	files, err := filepath.Glob(filepath.Join("testdata", "scripts", "history_*.txtar"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	setup := func(env *testscript.Env) error {
+		hooks := filepath.Join(env.WorkDir, "hooks")
+		env.Vars = append(env.Vars, "GIT_AUTHOR_DATE=2020-01-01T00:00:00Z", "GIT_COMMITTER_DATE=2020-01-01T00:00:00Z",
+			"GIT_AUTHOR_EMAIL=dev@example.com", "GIT_COMMITTER_EMAIL=dev@example.com", "GIT_AUTHOR_NAME=Dev",
+			"GIT_CONFIG_COUNT=1", "GIT_CONFIG_KEY_0=core.hooksPath", "GIT_CONFIG_VALUE_0="+hooks)
+		const hook = "#!/bin/sh\ngrep -q '^This reverts' \"$1\" || echo Work >\"$1\"\n"
+		return errors.Join(isolate(env), os.Mkdir(hooks, 0o755), os.WriteFile(filepath.Join(hooks, "prepare-commit-msg"), []byte(hook), 0o755))
+	}
+	testscript.Run(t, testscript.Params{Files: files, Setup: setup, Cmds: scriptCommands})
 }

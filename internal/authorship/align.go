@@ -18,6 +18,8 @@ type alignment struct {
 	a, b    *Text
 	origins []origin
 	taken   []bool // by line of a
+	moved   []window
+	tied    []bool // by line of b: a common line that was paired through the line it goes with
 }
 
 // window is the lines [a0,a1) of a and [b0,b1) of b.
@@ -38,6 +40,8 @@ func align(a, b *Text) *alignment {
 	al.findMoved(unique)
 	al.between(whole, anchors, 0)
 	al.pairLeftovers()
+	al.regroup()
+	al.pairSeparators()
 	return al
 }
 

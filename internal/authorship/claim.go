@@ -18,6 +18,7 @@ type Claim struct {
 // Match is a line of a committed file that a claim explains. Both numbers count from 1.
 type Match struct {
 	Line, ClaimLine int
+	Otherwise       int // an equal line that it may be instead, or 0
 	Distinctive     bool
 	Telling         bool // unlikely to have been typed twice
 	Lone            bool // a common line whose paragraph is gone; it needs a neighbour to vouch for it
@@ -74,8 +75,17 @@ func (t *Text) runsIn(s Signature, among []bool) []bool {
 
 // mostOfParagraph tells a moved block from one old statement inside new code.
 func (t *Text) mostOfParagraph(first, last int, among []bool) bool {
-	start, end := t.paragraph(first, among)
-	return last-first >= 2 || 2*(last-first+1) > end-start+1
+	size := last - first + 1
+	if size > 2 {
+		return true
+	}
+	around := 0
+	for _, side := range [...]struct{ from, step int }{{first - 1, -1}, {last + 1, 1}} {
+		for i := side.from; around < size && i >= 0 && i < t.Len() && among[i] && t.keys[i] != ""; i += side.step {
+			around++
+		}
+	}
+	return around < size
 }
 
 // paragraph returns the run of marked lines around line i that no blank line interrupts.
@@ -108,7 +118,7 @@ func (t *Target) Explain(c Claim) []Match {
 		claimed[i] = claimed[i] && !borrowed
 	}
 	al := align(c.Text, t.text)
-	al.keepTogether(claimed)
+	otherwise := al.keepTogether(claimed)
 	var moved []bool
 	if c.Elsewhere {
 		moved = al.borrowed()
@@ -128,7 +138,11 @@ func (t *Target) Explain(c Claim) []Match {
 	var matches []Match
 	for j, line := range from {
 		if line > 0 && t.added[j] && !t.spent[j] {
-			matches = append(matches, Match{Line: j + 1, ClaimLine: line, Distinctive: t.text.distinctive(j), Telling: t.text.telling(j), Lone: lone[line-1]})
+			match := Match{Line: j + 1, ClaimLine: line, Distinctive: t.text.distinctive(j), Telling: t.text.telling(j), Lone: lone[line-1]}
+			if other, ok := otherwise[j]; ok && t.added[other] && !t.spent[other] {
+				match.Otherwise = other + 1
+			}
+			matches = append(matches, match)
 		}
 	}
 	return matches
@@ -176,8 +190,10 @@ func (t *Target) mostlyGone(from []int, c Claim) bool {
 }
 
 // keepTogether settles an ambiguity. When lines were inserted just above a claimed run and begin
-// like it, with a blank line say, the run's start belongs with the run.
-func (al *alignment) keepTogether(claimed []bool) {
+// like it, with a blank line say, the run's start belongs with the run. It returns where
+// each line that it moved had been.
+func (al *alignment) keepTogether(claimed []bool) map[int]int {
+	was := map[int]int{}
 	previous := -1
 	for j, o := range al.origins {
 		if !o.found {
@@ -193,11 +209,13 @@ func (al *alignment) keepTogether(claimed []bool) {
 			if size == o.first || !claimed[o.first-size-1] {
 				for k := range size {
 					al.origins[j-k-1], al.origins[previous-k] = al.origins[previous-k], origin{}
+					was[j-k-1] = previous - k
 				}
 			}
 		}
 		previous = j
 	}
+	return was
 }
 
 // slideIntoAdded settles another. Where an insertion begins as the text after it does, git may
@@ -278,7 +296,7 @@ func (al *alignment) blankIsLone(i int, claimed, lone []bool) bool {
 func (t *Target) Vouched(line int, owned func(line int) bool) bool {
 	blank := t.text.keys[line-1] == ""
 	for _, step := range [...]int{-1, 1} {
-		for j := line - 1 + step; j >= 0 && j < t.text.Len() && t.added[j] && (blank || t.text.keys[j] != ""); j += step {
+		for j := line - 1 + step; j >= 0 && j < t.text.Len() && max(j-line, line-j) < maxWrapLines && t.added[j] && (blank || t.text.keys[j] != ""); j += step {
 			if t.text.distinctive(j) {
 				if owned(j + 1) {
 					return true

@@ -28,6 +28,9 @@ func (al *alignment) findMoved(unique []pair) {
 			al.link(p)
 			al.origins[p.b].doubtful = doubtful
 		}
+		if !doubtful {
+			al.moved = append(al.moved, window{first.a, last.a + 1, first.b, last.b + 1})
+		}
 	}
 }
 
@@ -63,6 +66,18 @@ func (al *alignment) pairLeftovers() {
 		if below := al.origins[j+1]; below.found && al.free(pair{below.first - 1, j}) {
 			al.link(pair{below.first - 1, j})
 			al.origins[j].doubtful = below.doubtful
+		}
+	}
+}
+
+// pairSeparators links the blank line that stood on one side of a moved block and now stands on the other.
+func (al *alignment) pairSeparators() {
+	for _, w := range al.moved {
+		for _, p := range [...]pair{{w.a0 - 1, w.b1}, {w.a1, w.b0 - 1}} {
+			if al.free(p) && al.a.keys[p.a] == "" {
+				al.link(p)
+				al.tied[p.b] = true
+			}
 		}
 	}
 }

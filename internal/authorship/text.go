@@ -11,8 +11,13 @@ import (
 // Text is a version of a file, prepared for alignment. Lines are counted from 0 inside this
 // package and from 1 in a Range.
 type Text struct {
-	lines []string
-	keys  []string // each line without its layout
+	lines  []string
+	keys   []string // each line without its layout
+	common []bool   // not distinctive
+
+	// Worked out when first needed.
+	held     []int
+	byHolder map[member]int
 }
 
 // NewText splits content into lines. Binary content has none.
@@ -30,6 +35,10 @@ func NewText(content string) *Text {
 		writeKey(&keys, line)
 		t.lines = append(t.lines, strings.TrimRight(line, " \t\r\n"))
 		t.keys = append(t.keys, keys.String()[start:])
+	}
+	t.common = make([]bool, len(t.keys))
+	for i, key := range t.keys {
+		t.common[i] = !distinctive(key)
 	}
 	return t
 }
@@ -59,7 +68,16 @@ func keyOf(line string) string {
 	return key.String()
 }
 
-func indent(line string) int { return len(line) - len(strings.TrimLeft(line, " \t")) }
+// indent counts a tab as four spaces.
+func indent(line string) int {
+	width := 0
+	for i := 0; i < len(line) && (line[i] == ' ' || line[i] == '\t'); i++ {
+		if width++; line[i] == '\t' {
+			width += 3
+		}
+	}
+	return width
+}
 
 // distinctive reports whether a line says something of its own, unlike a brace or "return err".
 func distinctive(key string) bool {
@@ -87,7 +105,7 @@ func telling(line, key string) bool {
 		(key[0] != '"' || strings.IndexByte(key[1:], '"') != len(key)-2) // a line of a Go import block
 }
 
-func (t *Text) distinctive(line int) bool { return distinctive(t.keys[line]) }
+func (t *Text) distinctive(line int) bool { return !t.common[line] }
 func (t *Text) telling(line int) bool     { return telling(t.lines[line], t.keys[line]) }
 
 // Range is an inclusive run of lines, counted from 1.

@@ -16,13 +16,13 @@ func Trace(before, after *Text) []int {
 	return lines
 }
 
-// Distinctive reports whether a line, counted from 1, says something of its own, unlike a brace.
-func (t *Text) Distinctive(line int) bool { return t.distinctive(line - 1) }
-
 // Reshaping is what a change did to old lines beyond what a diff sees. Lines count from 1.
 type Reshaping struct {
-	From   map[int][2]int // by added line: the first and last of the old lines that it was made from
-	Common map[int]int    // after a move, the braces and the like that a diff may have paired wrongly
+	From map[int][2]int // by added line: the first and last of the old lines that it was made from
+
+	// Around such a change a diff pairs braces and the like at random.
+	Old map[int]int // by common line: the old one that it is
+	New map[int]int // by common line that is new: the new line that it goes with
 }
 
 // Reshape finds, among lines that a diff calls added, those that were only moved or formatted.
@@ -33,7 +33,6 @@ func Reshape(before, after *Text, added Ranges) Reshaping {
 	follows := func(j int) bool {
 		return j < len(isAdded) && isAdded[j] && al.origins[j].found && !al.origins[j].doubtful
 	}
-	moved := false
 	for first := 0; first < len(isAdded); first++ {
 		if !follows(first) {
 			continue
@@ -47,35 +46,29 @@ func Reshape(before, after *Text, added Ranges) Reshaping {
 		for j := first; j <= last; j++ {
 			same := squeeze(before.lines[al.origins[j].first]) == squeeze(after.lines[j])
 			formatted = formatted || !same
-			shifted = shifted || same && after.distinctive(j) && surplus[after.keys[j]] <= 0
+			shifted = shifted || same && (al.tied[j] && after.keys[j] != "" || after.distinctive(j) && surplus[after.keys[j]] <= 0)
 		}
 		for j := first; j <= last && (formatted || shifted); j++ {
 			r.From[j+1] = [2]int{al.origins[j].first + 1, al.origins[j].last + 1}
 		}
-		moved, first = moved || shifted, last
+		first = last
 	}
-	if moved {
-		r.Common = al.commonLines()
+	if len(r.From) > 0 {
+		r.Old, r.New = al.commonLines()
 	}
 	return r
 }
 
-// commonLines returns the origins of the common lines, leaving out the unchanged start and end.
-func (al *alignment) commonLines() map[int]int {
-	first, end := 0, al.b.Len()
-	for first < end && al.origins[first].found && al.origins[first].first == first && !al.b.distinctive(first) || first < min(end, al.a.Len()) && al.a.keys[first] == al.b.keys[first] {
-		first++
-	}
-	for shift := al.a.Len() - al.b.Len(); end > first && al.origins[end-1].found && al.origins[end-1].first == end-1+shift && (!al.b.distinctive(end-1) || al.a.keys[end-1+shift] == al.b.keys[end-1]); {
-		end--
-	}
-	common := map[int]int{}
-	for j := max(first-nearby, 0); j < min(end+nearby, al.b.Len()); j++ {
-		if from := al.origins[j]; from.found && !from.doubtful && !al.b.distinctive(j) {
-			common[j+1] = from.first + 1
+func (al *alignment) commonLines() (old, heads map[int]int) {
+	old, heads = map[int]int{}, map[int]int{}
+	for j, from := range al.origins {
+		if al.tied[j] {
+			old[j+1] = from.first + 1
+		} else if head := al.newHead(j); head != noLine && head != j {
+			heads[j+1] = head + 1
 		}
 	}
-	return common
+	return old, heads
 }
 
 // surplusOf says how many more of each line after has than before.

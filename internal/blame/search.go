@@ -44,8 +44,18 @@ type question struct {
 // answer is one commit's part in a question.
 type answer struct {
 	git.Blamed
-	open   []git.BlamedLine // those that no record explains
-	likely bool             // some of them may be older lines of the same file
+	open   []git.BlamedLine       // those that no record explains
+	owners map[int]*record.Record // by line of the commit's file
+	likely bool                   // some of them may be older lines of the same file
+}
+
+// origin describes a line of the commit, whose author is that of another.
+func (a *answer) origin(line, like int) Origin {
+	origin := Origin{Commit: a.Commit, Path: a.Path, Original: line, Record: a.owners[like]}
+	if a.Commit != "" {
+		origin.Author, origin.Time = a.Author, a.AuthorTime
+	}
+	return origin
 }
 
 func (s *search) run(ctx context.Context, top version, whole bool) error {
@@ -123,16 +133,12 @@ func (s *search) settle(ctx context.Context, q *question, group git.Blamed) (ans
 	if err != nil {
 		return answer{}, err
 	}
-	origin := Origin{Commit: group.Commit, Path: group.Path}
-	if group.Commit != "" {
-		origin.Author, origin.Time = group.Author, group.AuthorTime
-	}
 	if len(s.records[group.Commit]) > 0 && (s.oldestNoted.IsZero() || group.CommitTime.Before(s.oldestNoted)) {
 		s.oldestNoted = group.CommitTime
 	}
-	a := answer{Blamed: group}
+	a := answer{Blamed: group, owners: owners}
 	for _, line := range group.Lines {
-		origin.Original, origin.Record = line.Original, owners[line.Original]
+		origin := a.origin(line.Original, line.Original)
 		for _, i := range q.lines[line.Final] {
 			s.offer(q, i, origin)
 		}
@@ -216,22 +222,26 @@ func (s *search) followReshaped(ctx context.Context, q *question, a *answer, old
 	text := authorship.NewText(after)
 	reshaping := authorship.Reshape(authorship.NewText(before), text, originals(a.Lines))
 	below := version{a.Previous, a.PreviousPath}
-	if followed, err := s.follow(ctx, q, a, below, reshaping.From); err != nil || !followed || len(reshaping.Common) == 0 {
+	if followed, err := s.follow(ctx, q, a, below, reshaping.From); err != nil || !followed {
 		return err
 	}
+	// Git may have passed the commit's own braces on to older commits, and kept theirs.
 	content, err := s.readIfAny(q.version)
 	places := authorship.Trace(text, authorship.NewText(content))
-	recheck := func(line git.BlamedLine) bool {
-		if line.Final > len(places) || reshaping.Common[places[line.Final-1]] == 0 {
-			return false
-		}
-		s.enqueue(q, line.Final, below, a.CommitTime, reshaping.Common[places[line.Final-1]])
-		return true
-	}
-	a.open = slices.DeleteFunc(a.open, recheck)
-	for _, o := range older {
-		for _, line := range o.Lines {
-			recheck(line)
+	for _, group := range append([]answer{*a}, older...) {
+		for _, line := range group.Lines {
+			if line.Final > len(places) {
+				continue
+			}
+			place := places[line.Final-1]
+			if old := reshaping.Old[place]; old > 0 {
+				s.enqueue(q, line.Final, below, a.CommitTime, old)
+			} else if head := reshaping.New[place]; head > 0 && group.Commit != a.Commit {
+				for _, i := range q.lines[line.Final] {
+					s.lines[i].Origin = a.origin(place, head)
+				}
+				delete(q.lines, line.Final)
+			}
 		}
 	}
 	return err

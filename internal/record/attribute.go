@@ -1,6 +1,7 @@
 package record
 
 import (
+	"context"
 	"slices"
 	"time"
 
@@ -50,7 +51,7 @@ func (a *attribution) freshShare(sessionID string) *share {
 }
 
 // attribute decides whose each added line is.
-func (m *matcher) attribute(sources []*source) (*attribution, error) {
+func (m *matcher) attribute(ctx context.Context, sources []*source) (*attribution, error) {
 	if err := m.matchSteps(); err != nil {
 		return nil, err
 	}
@@ -58,6 +59,9 @@ func (m *matcher) attribute(sources []*source) (*attribution, error) {
 		return nil, err
 	}
 	if err := m.matchNotes(sources); err != nil {
+		return nil, err
+	}
+	if err := m.findRepeated(ctx, sources); err != nil {
 		return nil, err
 	}
 	removed, withdrawn := withdrawals(sources)
@@ -134,6 +138,7 @@ func (m *matcher) owners(f *changedFile, believed map[stepGroup]bool) map[int]ow
 			owners[match.Line] = o
 		}
 	}
+	m.settleRivals(f, owners, believed)
 	vouching := func(line int) bool { o, owned := owners[line]; return owned && !o.lone }
 	for line, o := range owners {
 		if o.lone && !f.target.Vouched(line, vouching) {
@@ -141,6 +146,34 @@ func (m *matcher) owners(f *changedFile, believed map[stepGroup]bool) map[int]ow
 		}
 	}
 	return owners
+}
+
+// settleRivals serves the claim that lost a blank line or a brace to a later insertion which begins
+// like it. Both wrote one, so it gets the other.
+func (m *matcher) settleRivals(f *changedFile, owners map[int]owner, believed map[stepGroup]bool) {
+	unrecorded := func(claim *stepClaim, line int) bool { return claim != nil && m.standing(claim, line) != spent }
+	offer := func(match authorship.Match, o owner) {
+		if _, owned := owners[match.Otherwise]; !owned && match.Otherwise > 0 {
+			o.lone = match.Lone
+			owners[match.Otherwise] = o
+		}
+	}
+	for i := range f.notes {
+		claim := &f.notes[i].noteClaim
+		for _, match := range f.notes[i].matches {
+			if rival := owners[match.Line]; rival.note != nil && rival.note.record.ID != claim.record.ID || unrecorded(rival.step, rival.claimLine) {
+				offer(match, owner{note: claim})
+			}
+		}
+	}
+	for _, s := range f.steps {
+		for _, match := range s.matches {
+			if rival := owners[match.Line].step; rival != nil && rival != s.claim && unrecorded(s.claim, match.ClaimLine) &&
+				believed[stepGroup{s.claim.session, m.standing(s.claim, match.ClaimLine)}] {
+				offer(match, owner{step: s.claim, claimLine: match.ClaimLine})
+			}
+		}
+	}
 }
 
 func (m *matcher) divide(f *changedFile, owners map[int]owner, a *attribution, shares map[string]*share) {

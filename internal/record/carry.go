@@ -121,7 +121,7 @@ func (u *catchUp) carryInto(ctx context.Context, diff git.CommitDiff, sources []
 	}
 	// What the commit has already, from an earlier run or from its author's clone, stands.
 	sources = append([]*source{{Commit: c.Commit, note: own.note, records: own.records, kinship: rewritten}}, sources...)
-	a, err := u.newMatcher(c, diff).attribute(sources)
+	a, err := u.newMatcher(c, diff).attribute(ctx, sources)
 	if err != nil {
 		return err
 	}

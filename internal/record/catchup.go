@@ -50,6 +50,8 @@ type catchUp struct {
 	below      map[git.ID]map[git.ID]bool
 	signatures map[string]authorship.Signature
 	ledgers    map[string]*ledger
+	changes    map[git.ID]*change // nil for one that could not be read
+	parents    map[git.ID]string
 }
 
 // Refresh catches up before a command reads the record. In a repository where gitvow has never
@@ -122,6 +124,7 @@ func newCatchUp(w *git.Worktree, objects *git.Objects, options Options) *catchUp
 		Options: options, worktree: w, objects: objects, texts: newTextCache(objects),
 		notes: map[git.ID]noted{}, nearby: map[git.ID][]source{}, below: map[git.ID]map[git.ID]bool{},
 		signatures: map[string]authorship.Signature{}, ledgers: map[string]*ledger{},
+		changes: map[git.ID]*change{}, parents: map[git.ID]string{},
 	}
 	u.flights = slices.DeleteFunc(snapshot.Flights(&w.Repository), func(f snapshot.Flight) bool {
 		return !f.Shell || options.Call != nil && f.Key == options.Call.Flight.Key
@@ -156,6 +159,9 @@ func (u *catchUp) run(ctx context.Context, s *seen, started bool, again []waitin
 		if u.index, err = loadClaims(ctx, repo, u.objects, u.texts); err != nil {
 			return false, err
 		}
+	}
+	if err := u.recallSpent(ctx, slices.Collect(maps.Values(tips))); err != nil {
+		return false, err
 	}
 	next := *s
 	next.advance(tips, commits)

@@ -41,6 +41,7 @@ type claimIndex struct {
 	byPath   map[string][]*stepClaim
 	examined []git.ID
 	dirty    bool
+	rebuilt  bool // from the chains alone, which do not say what was committed
 }
 
 type indexedChain struct {
@@ -68,7 +69,7 @@ func readClaimIndex(ctx context.Context, repo *git.Repository, objects *git.Obje
 		return nil, err
 	}
 	known := readClaims(claimsPath(repo))
-	index := &claimIndex{chains: make(map[string]*indexedChain, len(refs)), byPath: map[string][]*stepClaim{}, dirty: len(known) != len(refs)}
+	index := &claimIndex{chains: make(map[string]*indexedChain, len(refs)), byPath: map[string][]*stepClaim{}, dirty: len(known) != len(refs), rebuilt: len(known) == 0 && len(refs) > 0}
 	for _, ref := range refs {
 		chain := cmp.Or(known[ref.Name], &indexedChain{})
 		index.chains[ref.Name] = chain

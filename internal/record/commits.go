@@ -144,7 +144,7 @@ func (u *catchUp) record(ctx context.Context, c *commit, diff git.CommitDiff, s 
 	if err != nil {
 		return err
 	}
-	a, err := u.newMatcher(c, diff).attribute(sources)
+	a, err := u.newMatcher(c, diff).attribute(ctx, sources)
 	if err != nil {
 		return err
 	}

@@ -2,7 +2,6 @@ package record
 
 import (
 	"slices"
-	"strings"
 
 	"gitvow/git"
 	"gitvow/internal/authorship"
@@ -33,21 +32,20 @@ func (e evidence) whole() bool { return e.lines > 0 && e.lines >= e.claimed }
 func (e evidence) strong() bool { return e.telling >= 8 || e.telling >= 3 && 2*e.lines >= e.claimed }
 
 // believes decides whether a commit was made from a source, by its lines.
-func (c *commit) believes(s *source, e evidence) bool {
+func (m *matcher) believes(s *source, e evidence) bool {
+	c := m.commit
 	switch {
-	case s.kinship == rewritten:
+	case s.kinship >= repeated:
 		return true
 	case c.foreign:
-		namesIt := c.Author.Email == s.Author.Email && s.kinship == released || len(s.Subject()) > 3 && strings.Contains(c.Message, s.Subject())
-		return e.strong() || e.whole() && (e.telling >= 2 || namesIt || e.telling == 1 && c.Author.Email == s.Author.Email)
+		return e.strong() || e.whole() && (e.telling >= 2 || e.telling == 1 && m.names(s.ID))
 	case s.kinship == released:
 		return e.telling >= 1 || e.wholeFile || e.distinctive >= 1 && c.action != git.Committed
 	}
 	return e.telling >= 2 || e.whole() || e.wholeFile && e.telling >= 1
 }
 
-// acceptedSources returns the sources whose records the commit carries.
-func (m *matcher) acceptedSources(sources []*source) []*source {
+func (m *matcher) weigh(sources []*source) map[*source]*evidence {
 	weights := map[*source]*evidence{}
 	for _, s := range sources {
 		weights[s] = &evidence{}
@@ -60,9 +58,15 @@ func (m *matcher) acceptedSources(sources []*source) []*source {
 			weights[n.source].add(n.matches, n.file.AgentLines.Count())
 		}
 	}
+	return weights
+}
+
+// acceptedSources returns the sources whose records the commit carries.
+func (m *matcher) acceptedSources(sources []*source) []*source {
+	weights := m.weigh(sources)
 	var believed []*source
 	for _, s := range sources {
-		if m.commit.believes(s, *weights[s]) || m.believesBranch(s, sources, weights) {
+		if m.believes(s, *weights[s]) || m.believesBranch(s, sources, weights) {
 			believed = append(believed, s)
 		}
 	}
@@ -96,7 +100,7 @@ func (m *matcher) squashedWith(s, believed *source, weights map[*source]*evidenc
 	if weights[s].distinctive > 0 {
 		return below || m.history.ancestors(s.ID)[believed.ID]
 	}
-	if !below || believed.kinship == rewritten || !weights[believed].whole() && believed.Tree != m.commit.Tree {
+	if !below || believed.kinship >= repeated || !weights[believed].whole() && believed.Tree != m.commit.Tree {
 		return false
 	}
 	for _, other := range m.history.fresh {
@@ -165,7 +169,7 @@ func (m *matcher) believedSteps(withdrawn map[string]bool) map[stepGroup]bool {
 	for group, e := range weights {
 		switch {
 		case group.standing == spent && withdrawn[group.session]:
-		case m.commit.foreign || group.standing == spent:
+		case m.commit.foreign && !m.madeHere || group.standing == spent:
 			believed[group] = e.strong()
 		case group.standing == distant:
 			believed[group] = e.telling >= 2 || e.whole() && e.telling >= 1

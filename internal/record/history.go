@@ -34,6 +34,7 @@ type history struct {
 	tips    []git.ID
 	former  []git.ID
 	moves   []git.Move
+	made    map[git.ID]bool // by those moves
 	fresh   map[git.ID]*commit
 	known   map[git.ID]git.Commit // every commit that a walk returned
 	walks   map[git.ID][]git.ID   // by base: live commits that it does not contain
@@ -42,7 +43,7 @@ type history struct {
 
 // newHistory classifies commits, which come children first.
 func newHistory(ctx context.Context, repo *git.Repository, commits []*commit, tips, former []git.ID) (*history, error) {
-	h := &history{repo: repo, tips: tips, former: former, fresh: map[git.ID]*commit{}, known: map[git.ID]git.Commit{}, walks: map[git.ID][]git.ID{}}
+	h := &history{repo: repo, tips: tips, former: former, made: map[git.ID]bool{}, fresh: map[git.ID]*commit{}, known: map[git.ID]git.Commit{}, walks: map[git.ID][]git.ID{}}
 	for _, c := range commits {
 		h.fresh[c.ID], h.known[c.ID] = c, c.Commit
 	}
@@ -51,6 +52,7 @@ func newHistory(ctx context.Context, repo *git.Repository, commits []*commit, ti
 		return nil, err
 	}
 	for _, move := range h.moves {
+		h.made[move.To] = h.made[move.To] || move.Action.Made()
 		c := h.fresh[move.To]
 		if c == nil || !move.Action.Made() {
 			continue
@@ -94,6 +96,18 @@ func (h *history) fetched() []git.ID {
 	for line := range strings.Lines(string(data)) {
 		if id, _, _ := strings.Cut(line, "\t"); !strings.HasSuffix(line, " of .\n") {
 			ids = append(ids, git.ID(id))
+		}
+	}
+	return ids
+}
+
+// replacedHeads returns where each worktree was before its last rebase or reset. That outlives the reflog.
+func (h *history) replacedHeads() []git.ID {
+	var ids []git.ID
+	for _, head := range h.repo.Heads() {
+		data, _ := os.ReadFile(filepath.Join(h.repo.CommonDir, filepath.Dir(strings.TrimPrefix(head, "main-worktree/")), "ORIG_HEAD"))
+		if id := git.ID(strings.TrimSpace(string(data))); id.Valid() {
+			ids = append(ids, id)
 		}
 	}
 	return ids
@@ -159,7 +173,7 @@ func (h *history) abandoned(ctx context.Context) ([]git.ID, error) {
 		return h.dropped, nil
 	}
 	// A commit that was followed by its child is no loss, and asking about it would walk back to it.
-	from := slices.Clone(h.former)
+	from := append(h.replacedHeads(), h.former...)
 	newer := map[string]git.Action{}
 	for _, move := range h.moves {
 		if action, seen := newer[move.Ref]; seen && action != git.Committed {
@@ -175,6 +189,17 @@ func (h *history) abandoned(ctx context.Context) ([]git.ID, error) {
 	h.dropped, err = h.walk(ctx, git.LogRequest{From: from, Not: h.tips, Limit: maxSources})
 	return h.dropped, err
 }
+
+// beside returns the commits that one on a base may have been made from.
+func (h *history) beside(ctx context.Context, base git.ID) (dropped, live []git.ID, err error) {
+	if dropped, err = h.abandoned(ctx); err == nil {
+		live, err = h.live(ctx, base)
+	}
+	return dropped, live, err
+}
+
+// madeHere reports whether a reflog says that this clone made a commit.
+func (h *history) madeHere(id git.ID) bool { return h.made[id] }
 
 // replaced returns the commits that an amend, or a series of them, turned into id.
 func (h *history) replaced(id git.ID) []git.ID {

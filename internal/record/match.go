@@ -40,6 +40,8 @@ type noteMatch struct {
 type matcher struct {
 	*catchUp
 	commit    *commit
+	diff      git.CommitDiff
+	madeHere  bool // though foreign, it repeats commits of this clone
 	files     []*changedFile
 	touched   map[string]bool
 	added     authorship.Signature
@@ -49,19 +51,10 @@ type matcher struct {
 }
 
 func (u *catchUp) newMatcher(c *commit, diff git.CommitDiff) *matcher {
-	m := &matcher{catchUp: u, commit: c, touched: map[string]bool{}, remaining: map[string]authorship.Signature{}}
+	m := &matcher{catchUp: u, commit: c, diff: diff, touched: map[string]bool{}, remaining: map[string]authorship.Signature{}}
 	var all []string
 	for _, d := range diff.Files {
-		var added, removed []string
-		for _, hunk := range d.Hunks {
-			for _, line := range hunk {
-				if line.Old == 0 {
-					added = append(added, line.Text)
-				} else if line.New == 0 {
-					removed = append(removed, line.Text)
-				}
-			}
-		}
+		added, removed := changedLines(d)
 		m.files = append(m.files, &changedFile{FileDiff: d, added: authorship.SignatureOf(added), removed: authorship.SignatureOf(removed)})
 		m.touched[d.Old.Path], m.touched[d.New.Path], all = true, true, append(all, added...)
 		m.creates = m.creates || d.Old.ID == "" || d.Old.Path != d.New.Path

@@ -16,6 +16,7 @@ type kinship int
 const (
 	unrelated kinship = iota // on another branch
 	released                 // its lines were set free: reset, rebased or deleted away, or brought back by a revert
+	repeated                 // the commit makes the same change, or that of a run of commits which holds this one
 	rewritten                // the commit is this one, amended or replayed
 )
 
@@ -54,11 +55,7 @@ func (u *catchUp) neighbours(ctx context.Context, base git.ID) ([]source, error)
 	if found, ok := u.nearby[base]; ok || u.store.Tip() == "" && !u.store.Changed() {
 		return found, nil
 	}
-	dropped, err := u.history.abandoned(ctx)
-	if err != nil {
-		return nil, err
-	}
-	live, err := u.history.live(ctx, base)
+	dropped, live, err := u.history.beside(ctx, base)
 	if err != nil {
 		return nil, err
 	}
@@ -100,7 +97,7 @@ func (u *catchUp) sourcesOf(ctx context.Context, c *commit, diff git.CommitDiff)
 				continue
 			}
 		}
-		if slices.Contains(amended, s.ID) || c.sameChange(s.Commit) && s.touchesAnyOf(diff) {
+		if slices.Contains(amended, s.ID) || c.action.Made() && c.sameChange(s.Commit) && s.touchesAnyOf(diff) && u.datesTell(c.Commit) && u.datesTell(s.Commit) {
 			s.kinship = rewritten
 		}
 		sources = append(sources, &s)

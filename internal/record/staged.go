@@ -36,7 +36,7 @@ func SessionsIn(ctx context.Context, w *git.Worktree, objects *git.Objects, opti
 		if err != nil {
 			return nil, err
 		}
-		a, err := u.newMatcher(c, diff).attribute(sources)
+		a, err := u.newMatcher(c, diff).attribute(ctx, sources)
 		if err != nil {
 			return nil, err
 		}
