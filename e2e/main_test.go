@@ -16,7 +16,8 @@ import (
 const builtVar = "GITVOW_E2E_BUILT"
 
 func TestMain(m *testing.M) {
-	code, err := 0, error(nil)
+	var code int
+	var err error
 	switch {
 	case len(os.Args) == 3 && os.Args[1] == mcpArgument:
 		err = serveMCP(os.Stdin, os.Stdout, os.Args[2])

@@ -138,9 +138,10 @@ func (s *session) turn(prompt string, steps ...step) (told []string) {
 		s.client.prepare(s)
 	}
 	own, sub, ids := s.script(steps)
+	own = append(own, reply{text: "Finished."})
 	m := s.model
 	m.mu.Lock()
-	m.main, m.sub = append(own, reply{text: "Finished."}), sub
+	m.main, m.sub = own, sub
 	m.mu.Unlock()
 
 	out, err := s.command(installedFile(".bin", s.client.name()), s.client.arguments(s, prompt)...).CombinedOutput()
