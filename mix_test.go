@@ -20,7 +20,7 @@ import (
 var (
 	mixSeeds  = flag.Int("seeds", 4, "how many random histories TestRandomHistories plays")
 	mixFirst  = flag.Int("first-seed", 1, "the seed of the first of them")
-	mixStrict = flag.Bool("strict", false, "let repeated and blank lines fail it too")
+	mixStrict = flag.Bool("strict", false, "let every line that is not right fail it")
 )
 
 const mixSteps = 30
@@ -34,7 +34,14 @@ func TestRandomHistories(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	t.Cleanup(func() { t.Log("\n" + score.String()) })
+	t.Cleanup(func() {
+		t.Log("\n" + score.String())
+		for _, k := range score.kinds {
+			if 100*(k.wrong+k.missed) > 3*k.right {
+				t.Error("more than 3 in 100 agent lines of one kind are not right; -strict lists them")
+			}
+		}
+	})
 	commands := maps.Clone(scriptCommands)
 	commands["play"] = func(ts *testscript.TestScript, _ bool, args []string) {
 		seed, _ := strconv.Atoi(args[0])
@@ -321,8 +328,8 @@ func (m *mix) housekeep(by string) {
 	}
 }
 
-// check scores every line. Only unique lines can fail the test: where a statement was deleted and
-// a like one typed, no file shows whether its closing brace is the old one or a new one.
+// check scores every line, and objects to a unique one that an agent is given wrongly. The others
+// count toward totals: after a statement was replaced, no file shows whether its brace was typed anew.
 func (m *mix) check() {
 	m.tell("", "check")
 	for _, name := range m.files(".") {
@@ -341,7 +348,7 @@ func (m *mix) check() {
 				kind = blankLine
 			}
 			if m.score.add(kind, truth[i], lines[i].SessionID); truth[i] != lines[i].SessionID {
-				mark, failed = "!", failed || kind == uniqueLine || *mixStrict
+				mark, failed = "!", failed || kind == uniqueLine && lines[i].SessionID != byPerson || *mixStrict
 			}
 			fmt.Fprintf(&listing, "%s %3d %.7s is %-2s got %-2s %s", mark, i+1, lines[i].Commit, truth[i], lines[i].SessionID, text)
 		}

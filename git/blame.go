@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 )
@@ -159,4 +160,14 @@ func (w *Worktree) ChangedSince(ctx context.Context, commit ID) ([]FileDiff, err
 		p.readRaw(line)
 	}
 	return p.diff.Files, err
+}
+
+// Ancestry lists a commit and its nearest ancestors, newest first.
+func (r *Repository) Ancestry(ctx context.Context, commit ID, limit int) ([]ID, error) {
+	out, err := r.output(ctx, call{args: []string{"rev-list", "--max-count=" + strconv.Itoa(limit), "--end-of-options", string(commit), "--"}})
+	var commits []ID
+	for _, line := range fields(out, "\n") {
+		commits = append(commits, ID(line))
+	}
+	return commits, err
 }

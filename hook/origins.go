@@ -3,6 +3,8 @@ package hook
 import (
 	"errors"
 	"maps"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -67,6 +69,13 @@ func (w *workspace) originsAfter(effects gate.Effects, ended *record.EndedCall, 
 	}
 	if effects.AuthorsAnywhere && paths*len(flight.Tips) <= maxBranchLookups { // a script may do anything that git can
 		ids = slices.AppendSeq(ids, maps.Values(flight.Tips))
+	}
+	if info, err := os.Stat(filepath.Join(w.GitDir, "FETCH_HEAD")); err == nil && !earlier(info.ModTime(), flight.Started) {
+		fetched, err := w.resolve([]string{"FETCH_HEAD"}) // a pull need not move HEAD
+		if err != nil {
+			return nil, err
+		}
+		ids = append(ids, fetched...)
 	}
 	var made []git.ID
 	if flight.Head != ended.Head {

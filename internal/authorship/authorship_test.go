@@ -109,14 +109,14 @@ func TestReshape(t *testing.T) {
 	}{
 		{"quotes", "a|f('x')|", "a|f(\"x\")|", Ranges{{2, 2}}, 2, [2]int{2, 2}},
 		{"joined", "a|f(first,|second)|", "a|f(first, second)|", Ranges{{2, 2}}, 2, [2]int{2, 3}},
-		{"moved", save + load, load + save, Ranges{{7, 12}}, 9, [2]int{3, 3}},
+		{"moved", save + load, load + save, Ranges{{7, 12}}, 8, [2]int{2, 2}},
 		{"copied", "run(all)|", "run(all)|run(all)|", Ranges{{1, 1}}, 1, [2]int{}},
 		{"changed", "n = 1|", "n = 2|", Ranges{{1, 1}}, 1, [2]int{}},
 	} {
 		if got := Reshape(text(c.before), text(c.after), c.added).From[c.line]; got != c.want {
 			t.Errorf("%s: got %v, want %v", c.name, got, c.want)
 		}
-		if c.want[0] > 0 && !MayReshape(strings.ReplaceAll(c.before, "|", "\n"), strings.ReplaceAll(c.after, "|", "\n"), c.added) {
+		if c.want[0] > 0 && !MayReshape(strings.ReplaceAll(c.before, "|", "\n"), strings.ReplaceAll(c.after, "|", "\n"), text(c.after).lines[c.line-1:c.line]) {
 			t.Errorf("%s: the quick test misses it", c.name)
 		}
 	}
@@ -186,7 +186,7 @@ func FuzzAlign(f *testing.F) {
 		}
 		Reshape(a, b, b.All())
 		MovedFrom(a, text(""), b)
-		MayReshape(before, after, b.All())
+		MayReshape(before, after, b.lines)
 	})
 }
 

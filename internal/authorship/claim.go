@@ -38,8 +38,17 @@ func NewTarget(parent, committed *Text, added, removed Ranges) *Target {
 		return t
 	}
 	gone := removed.mask(parent.Len())
-	for j, from := range align(parent, committed).origins {
+	al := align(parent, committed)
+	for j, from := range al.origins {
 		t.spent[j] = t.added[j] && from.found && !from.doubtful && slices.Contains(gone[from.first:from.last+1], true)
+	}
+	// A diff may lend a new block the closing lines of an old one that went or moved. They are new all the same.
+	lent := false
+	for j, key := range committed.keys {
+		head := al.newHead(j)
+		if lent = !t.added[j] && head != noLine && t.added[head] && (key != "" || lent); lent {
+			t.added[j] = true
+		}
 	}
 	return t
 }

@@ -117,29 +117,53 @@ func MovedFrom(before, after, text *Text) map[int][2]int {
 	return from
 }
 
-// MayReshape is a quick test, on raw contents, of whether Reshape can find any of some lines of after.
-func MayReshape(before, after string, lines Ranges) bool {
-	start := commonPrefix(before, after)
-	start = strings.LastIndexByte(before[:start], '\n') + 1
-	skipped := strings.Count(before[:start], "\n")
-	before, after = before[start:], after[start:]
-	end := commonSuffix(before, after)
-	if at := strings.IndexByte(before[len(before)-end:], '\n'); at >= 0 {
-		end -= at + 1
-	} else {
-		end = 0
-	}
-	old := flatten(before[:len(before)-end])
-	number := skipped
-	for line := range strings.Lines(after[:len(after)-end]) {
-		if number++; !lines.Contains(number) {
+// MayHold is a quick test of whether content has the text of any distinctive one of some lines, in any layout.
+func MayHold(content string, lines []string) bool {
+	const maxSearched = 1 << 24 // bytes; beyond that it is quicker to align
+	flat, searched := "", 0
+	for _, line := range lines {
+		if !distinctive(keyOf(line)) {
 			continue
 		}
-		if flat := flatten(line); flat != "" && strings.Contains(old, flat) {
+		if flat == "" {
+			flat = flatten(content)
+		}
+		if searched += len(flat); searched > maxSearched || strings.Contains(flat, flatten(line)) {
 			return true
 		}
 	}
 	return false
+}
+
+// MayReshape is a quick test, on raw contents, of whether a change can have moved or formatted any of some lines.
+func MayReshape(before, after string, lines []string) bool {
+	start := strings.LastIndexByte(before[:commonPrefix(before, after)], '\n') + 1
+	before, after = before[start:], after[start:]
+	_, tail, _ := strings.Cut(before[len(before)-commonSuffix(before, after):], "\n")
+	before, after = before[:len(before)-len(tail)], after[:len(after)-len(tail)]
+	spare := map[string]int{}
+	for line := range strings.Lines(after) {
+		spare[strings.TrimSpace(line)]++
+	}
+	var removed strings.Builder
+	for line := range strings.Lines(before) {
+		line = strings.TrimSpace(line)
+		if spare[line]--; spare[line] < 0 {
+			removed.WriteString(line)
+		}
+	}
+	moved := func(line string) bool { return spare[strings.TrimSpace(line)] <= 0 && distinctive(keyOf(line)) }
+	return slices.ContainsFunc(lines, moved) || mayBeJoined(before, removed.String(), lines)
+}
+
+// mayBeJoined allows for a line that was joined from several, some of which have likes that stayed.
+func mayBeJoined(before, removed string, lines []string) bool {
+	const start = 6
+	flat := flatten(removed)
+	return MayHold(before, slices.DeleteFunc(slices.Clone(lines), func(line string) bool {
+		head := flatten(line)
+		return !strings.Contains(flat, head[:min(len(head), start)])
+	}))
 }
 
 // flatten keeps only what no formatter changes.

@@ -22,7 +22,7 @@ func (s *search) followMoved(ctx context.Context, q *question, answers []answer)
 	suspects, landmarks := map[git.ID]*answer{}, map[git.ID][]string{}
 	for i := range answers {
 		a := &answers[i]
-		if len(suspects) >= maxMovingCommits && a.Previous != "" || a.Commit != "" && !a.CommitTime.After(s.beforeNotes) || suspects[a.Commit] != nil {
+		if len(suspects) >= maxMovingCommits && a.Previous != "" || !a.covers || suspects[a.Commit] != nil {
 			continue
 		}
 		if landmarks[a.Commit] = s.landmarks(q, a); len(landmarks[a.Commit]) == 0 {
@@ -40,7 +40,7 @@ func (s *search) followMoved(ctx context.Context, q *question, answers []answer)
 	}
 	for diff, err := range s.worktree.Diffs(ctx, request) {
 		if err == nil {
-			err = s.followDonors(ctx, q, suspects[diff.Commit], string(diff.Commit)+"^", diff.Files, landmarks[diff.Commit])
+			err = s.followDonors(q, suspects[diff.Commit], string(diff.Commit)+"^", diff.Files, landmarks[diff.Commit])
 		}
 		if err != nil {
 			return err
@@ -73,10 +73,10 @@ func (s *search) followRenamed(ctx context.Context, q *question, a *answer, land
 	if err != nil {
 		return err
 	}
-	return s.followDonors(ctx, q, a, string(head), files, landmarks)
+	return s.followDonors(q, a, string(head), files, landmarks)
 }
 
-func (s *search) followDonors(ctx context.Context, q *question, a *answer, parent string, files []git.FileDiff, landmarks []string) error {
+func (s *search) followDonors(q *question, a *answer, parent string, files []git.FileDiff, landmarks []string) error {
 	for _, file := range files {
 		deleted := file.New.Mode == ""
 		if !file.Old.Mode.IsFile() || file.Old.Path == a.PreviousPath || !deleted && path.Ext(file.Old.Path) != path.Ext(a.Path) {
@@ -89,14 +89,14 @@ func (s *search) followDonors(ctx context.Context, q *question, a *answer, paren
 		if !slices.ContainsFunc(landmarks, func(line string) bool { return strings.Contains(before, line) }) {
 			continue
 		}
-		if err := s.followDonor(ctx, q, a, parent, file.Old.Path, before); err != nil {
+		if err := s.followDonor(q, a, parent, file.Old.Path, before); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (s *search) followDonor(ctx context.Context, q *question, a *answer, parent, donor, before string) error {
+func (s *search) followDonor(q *question, a *answer, parent, donor, before string) error {
 	after, err := s.readIfAny(version{a.Commit, donor})
 	if err != nil {
 		return err
@@ -110,6 +110,6 @@ func (s *search) followDonor(ctx context.Context, q *question, a *answer, parent
 		return err
 	}
 	from := authorship.MovedFrom(authorship.NewText(before), authorship.NewText(after), authorship.NewText(content))
-	_, err = s.follow(ctx, q, a, version{below.ID, donor}, from)
-	return err
+	s.follow(q, a, version{below.ID, donor}, from)
+	return nil
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	"gitvow/git"
@@ -14,9 +15,8 @@ import (
 
 // Bounds on looking through commits that only reshaped lines.
 const (
-	maxBlames  = 32   // git processes for one file
-	maxRanges  = 200  // on one command line
-	eraCommits = 1000 // this many in a row without a note come before gitvow's time
+	maxBlames = 32  // git processes for one file
+	maxRanges = 200 // on one command line
 )
 
 // search finds the origins of one file's lines.
@@ -25,10 +25,9 @@ type search struct {
 	lines   []Line
 	content string
 
-	queue       []*question
-	oldestNoted time.Time // of the commits with a note that were met
-	beforeNotes time.Time // no commit up to then has an agent's lines below it
-	donorReads  int
+	queue      []*question
+	era        era
+	donorReads int
 }
 
 // question asks git where some lines of a version came from.
@@ -46,6 +45,7 @@ type answer struct {
 	git.Blamed
 	open   []git.BlamedLine       // those that no record explains
 	owners map[int]*record.Record // by line of the commit's file
+	covers bool                   // an agent's lines can lie below the commit
 	likely bool                   // some of them may be older lines of the same file
 }
 
@@ -133,9 +133,7 @@ func (s *search) settle(ctx context.Context, q *question, group git.Blamed) (ans
 	if err != nil {
 		return answer{}, err
 	}
-	if len(s.records[group.Commit]) > 0 && (s.oldestNoted.IsZero() || group.CommitTime.Before(s.oldestNoted)) {
-		s.oldestNoted = group.CommitTime
-	}
+	s.era.meet(group, len(s.records[group.Commit]) > 0)
 	a := answer{Blamed: group, owners: owners}
 	for _, line := range group.Lines {
 		origin := a.origin(line.Original, line.Original)
@@ -146,12 +144,42 @@ func (s *search) settle(ctx context.Context, q *question, group git.Blamed) (ans
 			a.open = append(a.open, line)
 		}
 	}
-	if len(a.open) == 0 || group.Previous == "" || s.store.Tip() == "" {
+	if len(a.open) == 0 {
 		return a, nil
 	}
-	before, after, err := s.sides(a)
-	a.likely = authorship.MayReshape(before, after, originals(a.open))
+	if a.covers, err = s.era.reaches(ctx, s.Blamer, group); err != nil || !a.covers || group.Previous == "" {
+		return a, err
+	}
+	before, err := s.readIfAny(version{a.Previous, a.PreviousPath})
+	if texts := s.texts(q, a.open); err == nil && authorship.MayHold(before, texts) {
+		var after string
+		after, err = s.readIfAny(version{a.Commit, a.Path})
+		a.likely = authorship.MayReshape(before, after, textsIn(after, a.open))
+	}
 	return a, err
+}
+
+// texts returns lines of a question as they read today, which is near enough for a quick test.
+func (s *search) texts(q *question, lines []git.BlamedLine) []string {
+	var texts []string
+	for _, line := range lines {
+		for _, i := range q.lines[line.Final] {
+			texts = append(texts, s.lines[i].Text)
+		}
+	}
+	return texts
+}
+
+// textsIn returns lines as their commit has them.
+func textsIn(content string, lines []git.BlamedLine) []string {
+	var texts []string
+	wanted, number := originals(lines), 0
+	for text := range strings.Lines(content) {
+		if number++; wanted.Contains(number) {
+			texts = append(texts, text)
+		}
+	}
+	return texts
 }
 
 // offer sets a line's origin. One that was joined from several is an agent's only if all of them are.
@@ -197,24 +225,18 @@ func (s *search) sides(a answer) (before, after string, err error) {
 
 // lookThrough asks again, below each commit that only reshaped them, about lines without a record.
 func (s *search) lookThrough(ctx context.Context, q *question, answers []answer) error {
-	if s.store.Tip() == "" {
-		return nil
-	}
 	for i := range answers {
 		if !answers[i].likely {
 			continue
 		}
-		if err := s.followReshaped(ctx, q, &answers[i], answers[i+1:]); err != nil {
+		if err := s.followReshaped(q, &answers[i], answers[i+1:]); err != nil {
 			return err
 		}
 	}
 	return s.followMoved(ctx, q, answers)
 }
 
-func (s *search) followReshaped(ctx context.Context, q *question, a *answer, older []answer) error {
-	if a.Commit != "" && !a.CommitTime.After(s.beforeNotes) {
-		return nil
-	}
+func (s *search) followReshaped(q *question, a *answer, older []answer) error {
 	before, after, err := s.sides(*a)
 	if err != nil {
 		return err
@@ -222,8 +244,8 @@ func (s *search) followReshaped(ctx context.Context, q *question, a *answer, old
 	text := authorship.NewText(after)
 	reshaping := authorship.Reshape(authorship.NewText(before), text, originals(a.Lines))
 	below := version{a.Previous, a.PreviousPath}
-	if followed, err := s.follow(ctx, q, a, below, reshaping.From); err != nil || !followed {
-		return err
+	if !s.follow(q, a, below, reshaping.From) {
+		return nil
 	}
 	// Git may have passed the commit's own braces on to older commits, and kept theirs.
 	content, err := s.readIfAny(q.version)
@@ -248,13 +270,10 @@ func (s *search) followReshaped(ctx context.Context, q *question, a *answer, old
 }
 
 // follow queues those of an answer's open lines that came from a version below it.
-func (s *search) follow(ctx context.Context, q *question, a *answer, below version, from map[int][2]int) (bool, error) {
+func (s *search) follow(q *question, a *answer, below version, from map[int][2]int) bool {
 	traced := func(line git.BlamedLine) bool { return from[line.Original][0] > 0 }
 	if !slices.ContainsFunc(a.open, traced) {
-		return false, nil
-	}
-	if worth, err := s.notesBelow(ctx, below.commit, a.CommitTime); err != nil || !worth {
-		return false, err
+		return false
 	}
 	for _, line := range a.open {
 		if r := from[line.Original]; traced(line) {
@@ -262,7 +281,7 @@ func (s *search) follow(ctx context.Context, q *question, a *answer, below versi
 		}
 	}
 	a.open = slices.DeleteFunc(a.open, traced)
-	return true, nil
+	return true
 }
 
 // enqueue hands a line of one question on to the question about another version.
@@ -278,23 +297,4 @@ func (s *search) enqueue(q *question, line int, below version, when time.Time, l
 		s.queue[at].lines[number] = append(s.queue[at].lines[number], q.lines[line]...)
 	}
 	delete(q.lines, line)
-}
-
-// notesBelow reports whether an agent's lines can lie under a commit. It spares old history a second blame.
-func (s *search) notesBelow(ctx context.Context, commit git.ID, when time.Time) (bool, error) {
-	switch {
-	case when.IsZero() || !s.oldestNoted.IsZero() && !when.Before(s.oldestNoted):
-		return true, nil
-	case !when.After(s.beforeNotes):
-		return false, nil
-	}
-	commits, err := s.worktree.Log(ctx, git.LogRequest{From: []git.ID{commit}, Limit: eraCommits})
-	for _, c := range commits {
-		if records, err := s.recordsOf(c.ID); err != nil || len(records) > 0 {
-			s.oldestNoted = c.CommitTime
-			return true, err
-		}
-	}
-	s.beforeNotes = when.Add(-time.Second) // a commit of the same second may be a newer one
-	return false, err
 }

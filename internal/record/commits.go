@@ -96,7 +96,7 @@ func (u *catchUp) worthReading(ctx context.Context, commits []*commit) (map[git.
 		if len(c.Parents) > 0 && u.history.fresh[c.Parents[0]] != nil && u.history.fresh[c.Parents[0]].foreign {
 			continue // it has its parent's base
 		}
-		sources, err := u.neighbours(ctx, u.history.base(c))
+		sources, err := u.neighbours(ctx, c.base)
 		if err != nil {
 			return nil, nil, err
 		}

@@ -24,6 +24,7 @@ type commit struct {
 	action   git.Action // Visited when no reflog says that it was made here
 	worktree *string    // the linked name of the worktree that made it, if a reflog says
 	foreign  bool       // someone else's work: a claim needs strong evidence
+	base     git.ID     // the nearest commit below it, by first parents, that is not new
 	again    bool       // seen before, while a call was open
 	taken    bool       // by another call, then
 }
@@ -46,6 +47,14 @@ func newHistory(ctx context.Context, repo *git.Repository, commits []*commit, ti
 	h := &history{repo: repo, tips: tips, former: former, made: map[git.ID]bool{}, fresh: map[git.ID]*commit{}, known: map[git.ID]git.Commit{}, walks: map[git.ID][]git.ID{}}
 	for _, c := range commits {
 		h.fresh[c.ID], h.known[c.ID] = c, c.Commit
+	}
+	for _, c := range slices.Backward(commits) {
+		if len(c.Parents) > 0 {
+			c.base = c.Parents[0]
+		}
+		if parent := h.fresh[c.base]; parent != nil {
+			c.base = parent.base
+		}
 	}
 	var err error
 	if h.moves, err = repo.Reflog(ctx, repo.Heads(), true, maxMoves); err != nil {
@@ -124,18 +133,6 @@ func (h *history) ancestors(id git.ID) map[git.ID]bool {
 		}
 	}
 	return found
-}
-
-// base returns the nearest commit below c, by first parents, that is not new.
-func (h *history) base(c *commit) git.ID {
-	for len(c.Parents) > 0 {
-		parent := h.fresh[c.Parents[0]]
-		if parent == nil {
-			return c.Parents[0]
-		}
-		c = parent
-	}
-	return ""
 }
 
 func (h *history) walk(ctx context.Context, request git.LogRequest) ([]git.ID, error) {

@@ -84,7 +84,7 @@ func (m *matcher) suspects(ctx context.Context, sources []*source) ([]git.ID, er
 	if len(fitting) == 0 && !unrecorded {
 		return nil, nil
 	}
-	dropped, live, err := m.history.beside(ctx, m.history.base(m.commit))
+	dropped, live, err := m.history.beside(ctx, m.commit.base)
 	if err != nil {
 		return nil, err
 	}

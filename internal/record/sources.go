@@ -81,7 +81,7 @@ func (u *catchUp) neighbours(ctx context.Context, base git.ID) ([]source, error)
 
 // sourcesOf returns the commits whose records c may carry, the closest first.
 func (u *catchUp) sourcesOf(ctx context.Context, c *commit, diff git.CommitDiff) ([]*source, error) {
-	candidates, err := u.neighbours(ctx, u.history.base(c))
+	candidates, err := u.neighbours(ctx, c.base)
 	if err != nil {
 		return nil, err
 	}

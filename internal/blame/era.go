@@ -1,0 +1,61 @@
+package blame
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"gitvow/git"
+)
+
+// eraCommits is how many commits in a row without a note come before gitvow's time.
+const eraCommits = 1000
+
+// era knows how far back the notes go. Below them there is nothing to look for, and most of an old file lies there.
+type era struct {
+	oldestNoted time.Time
+	before      time.Time       // what is older is before the notes
+	probed      map[git.ID]bool // whether a note may lie below
+}
+
+func (e *era) meet(group git.Blamed, noted bool) {
+	if noted && (e.oldestNoted.IsZero() || group.CommitTime.Before(e.oldestNoted)) {
+		e.oldestNoted = group.CommitTime
+	}
+}
+
+// reaches reports whether an agent's lines can lie below a commit.
+func (e *era) reaches(ctx context.Context, b *Blamer, group git.Blamed) (bool, error) {
+	if reaches, known := e.probed[group.Commit]; known || b.store.Tip() == "" {
+		return reaches, nil
+	}
+	switch when := group.CommitTime; {
+	case group.Commit == "" || !e.oldestNoted.IsZero() && when.After(e.oldestNoted):
+		return true, nil
+	case when.Before(e.before):
+		return false, nil
+	}
+	commits, err := b.worktree.Ancestry(ctx, group.Commit, eraCommits)
+	if err != nil {
+		return false, err
+	}
+	if e.probed == nil {
+		e.probed = map[git.ID]bool{}
+	}
+	noted := false
+	for _, id := range slices.Backward(commits) {
+		if e.probed[id] = e.probed[id] || noted; !noted {
+			records, err := b.recordsOf(id)
+			if err != nil {
+				return false, err
+			}
+			if noted = len(records) > 0; len(commits) == eraCommits {
+				delete(e.probed, id) // a note may lie just beyond what was read
+			}
+		}
+	}
+	if !noted {
+		e.before, e.probed[group.Commit] = group.CommitTime.Add(time.Second), false
+	}
+	return e.probed[group.Commit], nil
+}
