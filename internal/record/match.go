@@ -208,9 +208,10 @@ func (m *matcher) matchNotes(sources []*source) error {
 					continue
 				}
 				path := string(file.Path)
-				elsewhere := s.kinship == rewritten || (m.thorough || !m.commit.foreign) && (m.touched[path] || m.creates && looked < 4*maxElsewhereClaims)
-				if !m.touched[path] {
-					if looked++; !elsewhere {
+				elsewhere := s.kinship == rewritten || m.thorough || !m.commit.foreign
+				if !m.touched[path] && s.kinship != rewritten {
+					// The lines can be here only if their file was renamed, by this commit or below it.
+					if looked++; !elsewhere || looked > 4*maxElsewhereClaims || !m.creates && m.has(path) {
 						continue
 					}
 				}
@@ -221,6 +222,11 @@ func (m *matcher) matchNotes(sources []*source) error {
 		}
 	}
 	return nil
+}
+
+func (m *matcher) has(path string) bool {
+	_, err := m.objects.Info(string(m.commit.ID) + ":" + path)
+	return err == nil
 }
 
 func (m *matcher) matchNote(claim noteClaim, elsewhere bool) error {
