@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"runtime/debug"
 
 	"golang.org/x/term"
 
@@ -65,6 +66,7 @@ func (c *NotesShow) Run(ctx context.Context, console *Console, w *git.Worktree) 
 // openReader catches up, and opens the notes.
 func (c *Console) openReader(ctx context.Context, w *git.Worktree) (*report.Reader, error) {
 	c.catchUp(ctx, w)
+	debug.SetGCPercent(400) // reading diffs makes much garbage and keeps little
 	return report.Open(ctx, w)
 }
 

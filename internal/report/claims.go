@@ -98,12 +98,15 @@ func (r *Reader) claims(c *Commit, file git.Entry, added []git.DiffLine, listing
 		return claimsOf(added, owners), nil
 	}
 	lines, err := r.lines(file.ID)
-	spare := twins{}
+	claimants, spare := make([]*record.Record, len(lines)), twins{}
 	for _, over := range overhanging {
-		for n := over.lines[0]; n <= min(over.lines[1], len(lines)); n++ {
-			if _, isAdded := find(n); !isAdded {
-				spare.offer(lines[n-1], over.record)
-			}
+		for i := over.lines[0] - 1; i < min(over.lines[1], len(lines)); i++ {
+			claimants[i] = over.record
+		}
+	}
+	for i, claimant := range claimants {
+		if _, isAdded := find(i + 1); claimant != nil && !isAdded {
+			spare.offer(lines[i], claimant)
 		}
 	}
 	for i, line := range added {

@@ -51,7 +51,7 @@ func (c Check) where() (string, []string) {
 	case c.OnHead:
 		return "on the final code", nil
 	case c.OnCommittedTree:
-		return "on " + c.Commit.Short() + "; files changed since", nil
+		return "on older code (" + c.Commit.Short() + ")", nil
 	case len(c.Differing) > 0:
 		var paths []string
 		for _, path := range c.Differing {
