@@ -13,6 +13,7 @@ import (
 	"github.com/alecthomas/kong"
 
 	"gitvow/git"
+	"gitvow/internal/record"
 	"gitvow/internal/report"
 )
 
@@ -80,9 +81,22 @@ func (c *Log) print(console *Console, commits iter.Seq2[*report.Commit, error]) 
 		}
 	}
 	if c.JSON {
-		return shown, console.printJSON(shown)
+		return shown, console.printJSON(withRecords(shown))
 	}
 	return shown, nil
+}
+
+type logEntry struct {
+	*report.Commit
+	Records []record.Record `json:"records"`
+}
+
+func withRecords(commits []*report.Commit) []logEntry {
+	entries := make([]logEntry, len(commits))
+	for i, commit := range commits {
+		entries[i] = logEntry{commit, commit.Records}
+	}
+	return entries
 }
 
 // request tells the range from the paths as git does: by "--", or else by what exists.

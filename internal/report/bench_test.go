@@ -74,7 +74,7 @@ func BenchmarkThousandCommits(b *testing.B) {
 			}
 			return time.Since(start)
 		}
-		for _, command := range []string{"log", "report", "report --json", "report --format=html"} {
+		for _, command := range []string{"log", "log --json", "report", "report --json", "report --format=html"} {
 			b.Run(fmt.Sprintf("%dx%d lines/%s", shape.files, shape.lines, command), func(b *testing.B) {
 				var ours, gits []time.Duration
 				for b.Loop() {

@@ -35,7 +35,8 @@ type Commit struct {
 	Time    time.Time `json:"time"`
 	// AgentSign says why the commit looks agent-made, if it does.
 	AgentSign string          `json:"agent_sign,omitempty"`
-	Records   []record.Record `json:"records"`
+	Sessions  []string        `json:"session_ids"`
+	Records   []record.Record `json:"-"` // a report sums them up instead of repeating them
 	// Warnings name what could not be read or used.
 	Warnings []string `json:"-"`
 
@@ -64,9 +65,14 @@ func (c *Commit) warn(format string, args ...any) {
 	}
 }
 
-// tally sets the counts from the files.
+// tally sets the counts from the files, and the sessions from the records.
 func (c *Commit) tally() {
-	c.Counts = Counts{}
+	c.Counts, c.Sessions = Counts{}, []string{}
+	for _, r := range c.Records {
+		c.Sessions = append(c.Sessions, r.SessionID)
+	}
+	slices.Sort(c.Sessions)
+	c.Sessions = slices.Compact(c.Sessions)
 	for _, f := range c.files {
 		c.add(countsOf(f.added, claimed(f.claims), f.generated))
 	}

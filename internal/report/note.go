@@ -17,11 +17,12 @@ func (t Terminal) Note(c *Commit) string {
 	s := &screen{Terminal: t}
 	s.line("%s %s", s.paint(yellow, c.ID.Short()), s.paint(bold, short(c.Subject, maxLine)))
 	headline := c.headline()
-	if c.uncounted {
+	switch {
+	case c.uncounted:
 		headline = count(len(c.Records), "record") + "; the commit's lines could not be counted"
-	} else if len(c.Records) == 0 {
+	case len(c.Records) == 0:
 		headline = "No record of an agent's work on this commit, which adds " + count(c.Added, "line")
-	} else if c.Agent > 0 {
+	case c.Agent > 0:
 		headline = s.bar(c.Counts) + " " + headline
 	}
 	if c.Generated > 0 {
