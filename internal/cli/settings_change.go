@@ -10,12 +10,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/aymanbagabas/go-udiff"
-
 	"gitvow/git"
 	"gitvow/internal/agent"
 	"gitvow/internal/atomicfile"
 	"gitvow/internal/printable"
+	"gitvow/internal/restore"
 	"gitvow/internal/share"
 )
 
@@ -71,7 +70,7 @@ func (f *SettingsFlags) apply(console *Console, site agent.Site, change agent.Ch
 	}
 	console.printf("%s %s for %s %s %s%s.\n", verb, count(change.Hooks, "hook"), agent.Title(change.Agent), words.preposition, path, file)
 	if f.DryRun {
-		console.printf("%s", printable.Text(udiff.Unified(path, path, string(change.Before), string(change.After))))
+		console.printf("%s", printable.Text(restore.Patch(path, path, string(change.Before), string(change.After))))
 	}
 	return nil
 }

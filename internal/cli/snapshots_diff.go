@@ -123,7 +123,7 @@ func diffOfChange(objects *git.Objects, c snapshot.Change) (diff stepFileDiff, e
 		}
 	}
 	if diff.Binary = restore.Binary(texts[0]) || restore.Binary(texts[1]); !diff.Binary {
-		diff.Patch, err = restore.Patch(labels[0], labels[1], texts[0], texts[1])
+		diff.Patch = restore.Patch(labels[0], labels[1], texts[0], texts[1])
 	}
 	return diff, err
 }

@@ -5,7 +5,6 @@ import (
 	"sort"
 	"strings"
 
-	"github.com/aymanbagabas/go-udiff"
 	"github.com/aymanbagabas/go-udiff/lcs"
 )
 
@@ -19,19 +18,6 @@ func split(text string) []string { return slices.Collect(strings.Lines(text)) }
 
 // Binary reports whether content is not lines of text.
 func Binary(content string) bool { return strings.Contains(content, "\x00") }
-
-// Patch returns the unified diff of two texts.
-func Patch(oldLabel, newLabel, before, after string) (string, error) {
-	lines, offsets := split(before), []int{0}
-	for i, line := range lines {
-		offsets = append(offsets, offsets[i]+len(line))
-	}
-	var edits []udiff.Edit
-	for _, h := range hunks(lines, split(after)) {
-		edits = append(edits, udiff.Edit{Start: offsets[h.start], End: offsets[h.end], New: strings.Join(h.lines, "")})
-	}
-	return udiff.ToUnified(oldLabel, newLabel, before, edits, udiff.DefaultContextLines)
-}
 
 // hunks turns a into b. The library gives up after a hundred differences, so it gets only the
 // stretches between lines that occur once on each side.
