@@ -33,7 +33,7 @@ func newTestRecorder(t *testing.T) *Recorder {
 func TestBudgetInBytesFavoursTrackedFiles(t *testing.T) {
 	var open []*candidate
 	for i := range 30 {
-		open = append(open, &candidate{entry: entry{path: fmt.Sprint("a/", i)}, stat: fileStat{size: MaxFileSize}, tracked: i == 29})
+		open = append(open, &candidate{entry: entry{path: fmt.Sprint("a/", i), tracked: i == 29}, stat: fileStat{size: MaxFileSize}})
 	}
 	last := open[28]
 	if kept := newTestRecorder(t).withinBudget(open); len(kept) != 25 || !kept[0].tracked || last.LeftOut != OverBudget {
