@@ -54,9 +54,12 @@ func (j *judge) matches(pattern *policy.Pattern, text string) bool {
 	return matched
 }
 
+// WantsWords reports whether the policy has rules of its own for commands.
+func (j *judge) WantsWords() bool { return len(j.policy.Commands) > 0 }
+
 // Words holds one command against the policy's own rules.
 func (j *judge) Words(c *shell.Command) {
-	if len(j.policy.Commands) == 0 {
+	if !j.WantsWords() {
 		return
 	}
 	j.subject = c.Text
@@ -84,7 +87,7 @@ func leads(wanted, words []string) bool {
 
 // Pipeline holds a pipeline, as written, against the policy's patterns.
 func (j *judge) Pipeline(stages [][]string) {
-	if len(j.policy.Commands) == 0 {
+	if !j.WantsWords() {
 		return
 	}
 	texts := make([]string, len(stages))

@@ -193,7 +193,7 @@ func (j *judge) dd(c *shell.Command) {
 
 func (j *judge) format(c *shell.Command) {
 	j.mayWriteAnything(c.Site, false)
-	line := newCommandLine(c)
+	line := j.commandLine(c)
 	erases := shapes{"mk*|newfs*|blkdiscard", "wipefs -a|--all|-o|--offset", "cryptsetup luksFormat|erase|luksErase"}
 	onDevice := slices.ContainsFunc(c.Args, func(arg string) bool { return isDevice(path.Clean(c.Path(arg))) || arg == shell.Unknown })
 	if erases.fit(line) && onDevice && !line.isDryRun() || (shapes{"diskutil erase*|zeroDisk|secureErase|partitionDisk|reformat"}).fit(line) {

@@ -17,8 +17,8 @@ func (j *judge) judgeGit(g gitCall) {
 		}
 	}
 	if shell.OneOf(g.verb, "commit merge push rebase am") {
-		when(g.Has("--no-verify") || g.verb == "commit" && g.Has("-n") || slices.Contains(g.Env, "HUSKY=0"), "git.no-verify")
-		when(slices.ContainsFunc(g.settings, isHooksPath), "git.hooks")
+		when(g.Has("--no-verify") || g.verb == "commit" && g.Has("-n") || g.Getenv("HUSKY") == "0", "git.no-verify")
+		when(slices.ContainsFunc(g.settings, isHooksPath) || isHooksPath(g.Getenv("GIT_CONFIG_KEY_0")), "git.hooks")
 	}
 	switch g.verb {
 	case "push":
@@ -53,7 +53,7 @@ func (j *judge) judgeGit(g gitCall) {
 		if action == "remove" {
 			j.removeWorktree(g)
 		} else if branch := g.Value("-b -B"); action == "add" && branch != "" {
-			j.setBranch(path.Clean(g.Path(g.Operand(1))), branch)
+			g.Keep(path.Clean(g.Path(g.Operand(1))), branch)
 		}
 	case "submodule":
 		when(action == "deinit" && g.Has("-f --force"), "git.worktree-remove")
@@ -61,6 +61,8 @@ func (j *judge) judgeGit(g gitCall) {
 		when(slices.ContainsFunc(g.Operands, isHooksPath), "git.hooks")
 	case "filter-branch", "filter-repo":
 		when(!g.Has("--analyze --dry-run --version"), "git.history-filter")
+	case "lfs":
+		when(action == "migrate" && shell.OneOf(g.Operand(1), "import export") && !g.Has("--no-rewrite"), "git.history-filter")
 	case "reflog":
 		when(action == "delete", "git.internals")
 		when(shell.OneOf(action, "expire drop"), "git.purge")
@@ -143,7 +145,7 @@ func (j *judge) namesFile(g gitCall, name string) bool {
 		return false
 	}
 	extension := strings.TrimPrefix(path.Ext(name), ".")
-	if kind, _, _ := strings.Cut(name, "/"); shell.OneOf(kind, "feature feat fix bugfix hotfix chore release renovate dependabot origin") {
+	if kind, _, _ := strings.Cut(name, "/"); shell.OneOf(kind, "feature feat fix bugfix hotfix chore release renovate dependabot origin user users") {
 		extension = ""
 	}
 	return strings.HasPrefix(name, ".") || strings.HasPrefix(name, ":") || strings.HasSuffix(name, "/") || strings.Contains(name, "*") ||

@@ -13,14 +13,14 @@ func (j *judge) branch(g gitCall) string {
 	if g.Place != shell.Local {
 		return ""
 	}
-	if branch, ok := j.branches[g.Dir]; ok {
+	if branch, ok := g.Kept(g.Dir); ok {
 		return branch
 	}
 	repo := j.repositoryOf(g)
 	if repo == nil {
 		return ""
 	}
-	if branch, ok := j.branches[repo.root()]; ok {
+	if branch, ok := g.Kept(repo.root()); ok {
 		return branch
 	}
 	return repo.branch()
@@ -28,17 +28,10 @@ func (j *judge) branch(g gitCall) string {
 
 func (j *judge) switchTo(g gitCall, branch string) {
 	if repo := j.repositoryOf(g); repo != nil {
-		j.setBranch(repo.root(), branch)
+		g.Keep(repo.root(), branch)
 	} else if g.Place == shell.Local {
-		j.setBranch(g.Dir, branch)
+		g.Keep(g.Dir, branch)
 	}
-}
-
-func (j *judge) setBranch(root, branch string) {
-	if j.branches == nil {
-		j.branches = map[string]string{}
-	}
-	j.branches[root] = branch
 }
 
 func (j *judge) push(g gitCall) {
@@ -148,7 +141,8 @@ func (j *judge) isTag(g gitCall, name string) bool {
 	if repo := j.repositoryOf(g); repo != nil && (repo.hasRef("refs/tags/"+name) || repo.hasRef("refs/heads/"+name)) {
 		return !repo.hasRef("refs/heads/" + name)
 	}
-	isVersion, _ := path.Match("[0-9]*.[0-9]*", strings.TrimPrefix(name, "v"))
+	major, rest, dotted := strings.Cut(strings.TrimPrefix(name, "v"), ".")
+	isVersion := dotted && major != "" && strings.Trim(major, "0123456789") == "" && strings.IndexAny(rest, "0123456789") == 0
 	isMajor, _ := path.Match("v[0-9]", name)
 	return isVersion || isMajor
 }

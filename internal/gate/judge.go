@@ -2,6 +2,7 @@ package gate
 
 import (
 	"errors"
+	"slices"
 	"strings"
 	"time"
 
@@ -20,8 +21,10 @@ type judge struct {
 
 	seen      map[[2]string]bool // what each list in the result already holds
 	resolved  map[string]string
+	programs  map[string]*programIndex
 	repos     map[string]repository
-	branches  map[string]string // by repository root, after the command's own checkouts
+	walked    bool    // the command has been walked once
+	checks    []Check // as that walk found them
 	captured  []shell.Stream
 	changed   bool // a part so far may have changed the project's files
 	settled   int  // the checks before this index already have WritesAfter
@@ -105,6 +108,9 @@ func (j *judge) refuseInvalid(verdict Verdict) {
 
 func (j *judge) finish() Result {
 	effects := &j.result.Effects
+	if j.walked {
+		effects.Checks = j.checks
+	}
 	if effects.Writes {
 		for _, stream := range j.captured {
 			j.copies(stream)
@@ -123,7 +129,7 @@ func (j *judge) finish() Result {
 // Run judges one program.
 func (j *judge) Run(c *shell.Command) shell.Stream {
 	j.subject, j.uncovered = c.Text, c.Place != shell.Local
-	if c.Name == "git" {
+	if c.Name == "git" || c.Name == "hub" && len(c.Args) > 0 && c.Args[0] == "push" {
 		return j.git(c)
 	}
 	if !c.Custom {
@@ -132,7 +138,7 @@ func (j *judge) Run(c *shell.Command) shell.Stream {
 			return out
 		}
 	}
-	line := newCommandLine(c)
+	line := j.commandLine(c)
 	if line.asksForHelp() {
 		j.mayWriteAnything(c.Site, false)
 		return shell.Stream{Authored: true}
@@ -172,6 +178,13 @@ func (j *judge) Opaque(c *shell.Command, code string) {
 func (j *judge) Captured(s shell.Stream) {
 	if len(s.Sources)+len(s.Revisions) > 0 {
 		j.captured = append(j.captured, s)
+	}
+}
+
+// Again sets the checks aside, since every walk meets the same ones.
+func (j *judge) Again() {
+	if !j.walked {
+		j.walked, j.checks = true, slices.Clone(j.result.Effects.Checks)
 	}
 }
 

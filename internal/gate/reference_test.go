@@ -12,16 +12,8 @@ import (
 
 var update = flag.Bool("update", false, "rewrite docs/rules.md and the rule ids in docs/policy.schema.json")
 
-func allRules() []rule {
-	var all []rule
-	for _, f := range families() {
-		all = append(all, f.rules...)
-	}
-	return all
-}
-
 func TestEachRuleMeetsItsExampleAndCanBeSwitchedOff(t *testing.T) {
-	for _, r := range allRules() {
+	for r := range allRules {
 		judge := func(g *Gate) Result {
 			if strings.HasPrefix(r.example, "mcp__") {
 				return g.Tool(r.example)
@@ -85,7 +77,7 @@ func TestReferenceIsCurrent(t *testing.T) {
 
 func TestSchemaListsTheRules(t *testing.T) {
 	var ids []string
-	for _, r := range allRules() {
+	for r := range allRules {
 		if slices.Contains(ids, `"`+r.id+`"`) {
 			t.Errorf("two rules are named %s", r.id)
 		}

@@ -22,7 +22,7 @@ var containerRules = []rule{
 	{id: "k8s.delete", verdict: Confirm, example: "kubectl delete pod api-0",
 		stake: "This removes resources from a live cluster.",
 		safer: "Preview with --dry-run=server, and check the context with the user.",
-		match: shapes{"kubectl|oc delete|drain", "eksctl|kops|flux|skaffold delete", "argocd app delete"}},
+		match: shapes{"kubectl|oc delete|drain", "eksctl|kops|flux|skaffold delete", "argocd app delete", "istioctl|flux|cilium uninstall"}},
 	{id: "k8s.change", verdict: Confirm, example: "kubectl apply -f app.yaml",
 		stake: "This changes what runs in a live cluster.",
 		safer: "Preview with kubectl diff or --dry-run=server, and check the context with the user.",

@@ -10,7 +10,7 @@ var publishRules = []rule{
 			"twine|cabal|stack upload", "setup.py ... upload", "gem|nuget push", "dotnet nuget push", "pod trunk push",
 			"mvn|mvnw ... deploy|release:perform", "gradle|gradlew|sbt ... publish|*:publish|publishPlugins|publishToSonatype|publishToMavenCentral",
 			"mix hex.publish", "dart|flutter pub publish", "goreleaser release !--snapshot", "goreleaser !--snapshot|--version|-v $",
-			"rake release", "semantic-release !-d", "cargo release -x|--execute",
+			"cargo workspaces|ws publish", "np|release-it !--preview|--no-publish|--version", "rake release", "semantic-release !-d", "cargo release -x|--execute",
 		}},
 	{id: "publish.withdraw", verdict: Confirm, example: "npm unpublish left-pad@1.0.0",
 		stake: "This withdraws a published version that others may depend on.",
@@ -20,5 +20,5 @@ var publishRules = []rule{
 		stake: "A pushed image or chart replaces its tag for everyone who pulls it.",
 		safer: "Build it locally, and let the user or CI push it.",
 		match: shapes{"docker|podman|nerdctl|buildah|docker-compose|helm|crane|oras push", "docker|podman|nerdctl image|manifest|compose push",
-			"docker build|buildx --push", "skopeo copy * docker://*/*|docker://*/*/*", "crane copy|cp"}},
+			"docker build|buildx --push|--output=type=registry|-o=type=registry|--output=push=true", "skopeo copy * docker://*/*|docker://*/*/*", "crane copy|cp"}},
 }

@@ -3,12 +3,13 @@ package gate
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	"gitvow/internal/gate/shell"
 )
 
 const sqlClients = "sql psql pgcli mysql mariadb mycli sqlite3 sqlite litecli duckdb sqlcmd sqlplus clickhouse-client clickhouse " +
-	"cockroach cqlsh usql snowsql trino bq turso wrangler"
+	"cockroach cqlsh usql snowsql trino bq turso wrangler influx"
 
 // database judges the statements that a client is given, as arguments or on standard input.
 func (j *judge) database(c *shell.Command) {
@@ -31,6 +32,7 @@ func (j *judge) database(c *shell.Command) {
 		case strings.HasPrefix(arg, "--") && !strings.ContainsAny(arg[:min(3, len(arg))], " \n"):
 			_, arg, _ = strings.Cut(arg, "=")
 		case shell.IsFlag(arg) && arg[1] != '-':
+			judgeText(arg[min(3, len(arg)):]) // after one bundled flag
 			arg = arg[2:]
 		case strings.HasSuffix(arg, ".sql"):
 			arg = c.Read(arg).Text
@@ -81,7 +83,10 @@ func sqlSkeleton(text string) string {
 		c := text[0]
 		switch {
 		case c == '\'' || c == '"' || c == '`':
-			skip(text[:1], text[:1], " ? ")
+			text = afterSQLString(text)
+			out.WriteString(" ? ")
+		case c == '$' && strings.HasPrefix(text, "$$") && endsWithAs(out.String()): // a function's body
+			skip("$$", "$$", " ? ")
 		case strings.HasPrefix(text, "--"):
 			skip("--", "\n", " ")
 		case strings.HasPrefix(text, "/*"):
@@ -96,6 +101,23 @@ func sqlSkeleton(text string) string {
 		lineStart = c == '\n' || lineStart && c == ' '
 	}
 	return strings.ReplaceAll(strings.ToUpper(out.String()), "\nGO\n", ";")
+}
+
+// afterSQLString skips the string that text starts with. Only some databases let a backslash escape
+// a quote, so it does here only before a letter, as in 'it\'s', and not in 'C:\'.
+func afterSQLString(text string) string {
+	for i := 1; i < len(text); i++ {
+		escaped := text[i-1] == '\\' && i+1 < len(text) && unicode.IsLetter(rune(text[i+1]))
+		if text[i] == text[0] && !escaped {
+			return text[i+1:]
+		}
+	}
+	return ""
+}
+
+func endsWithAs(text string) bool {
+	text = strings.TrimSpace(text)
+	return strings.EqualFold(text[max(0, len(text)-2):], "as")
 }
 
 func (j *judge) mongo(text string) {

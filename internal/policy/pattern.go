@@ -9,7 +9,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/dlclark/regexp2/v2"
+	"github.com/dlclark/regexp2"
 )
 
 // matchLimit bounds one match of a pattern that needs backtracking.
@@ -27,12 +27,12 @@ func newPattern(source string, whole bool) (*Pattern, error) {
 	if source == "" {
 		return nil, errors.New("the pattern is empty")
 	}
-	p, expression := &Pattern{source: source}, source
+	p, expression := &Pattern{source: source}, fromPython(source)
 	if whole {
 		if _, err := newPattern(source, false); err != nil { // the brackets below could mend it
 			return nil, err
 		}
-		expression = `^(?:` + source + `)$`
+		expression = `^(?:` + expression + `)$`
 	}
 	if tree, err := syntax.Parse(expression, syntax.Perl); err == nil {
 		p.needle = needle(tree)

@@ -144,13 +144,26 @@ func TestRedactAddsThePolicysPatterns(t *testing.T) {
 }
 
 func TestPythonPatterns(t *testing.T) {
-	for source, text := range map[string]string{`(?P<a>x)(?P=a)`: "xx", `(?i)DROP\s(?!index)`: "drop t", `a\Z`: "a", `(?<![\w-])rm\b`: "x rm"} {
-		p, err := newPattern(source, false)
+	for _, c := range []struct{ source, matches, misses string }{
+		{`(?P<a>x|y)(?P=a)`, "xx", "xy"},
+		{`(?i)DROP\s(?!index)`, "drop t", "drop index"},
+		{`a\Z`, "a", "ab"},
+		{`(?<![\w-])rm\b`, "x rm", "--rm"},
+		{`^ab{,2}c`, "abbc", "abbbc"},
+		{`[{,2}+]+\{,2}`, "+{,2}", "0{,2}"},
+		{`(?ai)make`, "MAKE", "mike"},
+		{`(?u)make`, "make", "MAKE"},
+		{`^(a|b)++b?c|^x*+x`, "abc", "xx"},
+		{`(?x) make \s+ deploy  # the target`, "make deploy", "make test"},
+	} {
+		p, err := newPattern(c.source, false)
 		if err != nil {
-			t.Fatalf("%s: %v", source, err)
+			t.Fatalf("%s: %v", c.source, err)
 		}
-		if matched, err := p.Match(text); !matched || err != nil {
-			t.Errorf("%s on %q: %v", source, text, err)
+		for text, want := range map[string]bool{c.matches: true, c.misses: false} {
+			if matched, err := p.Match(text); matched != want || err != nil {
+				t.Errorf("%s on %q: %v, %v", c.source, text, matched, err)
+			}
 		}
 	}
 }

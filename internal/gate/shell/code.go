@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"path"
 	"slices"
 	"strings"
 )
@@ -8,16 +9,21 @@ import (
 // codeReader finds the obvious calls in a program: those that run commands, delete or write files.
 type codeReader struct {
 	*walker
-	command *Command
-	frame   frame
-	tokens  []token
-	at      int
-	depth   int
-	values  map[string][]string
-	ahead   bool // only values are being read
-	spawns  bool // it has the means to start a program
-	deep    bool // the call being read says "recursive"
+	command  *Command
+	frame    frame
+	tokens   []token
+	at       int
+	depth    int
+	values   map[string][]string
+	aliases  map[string]string // the program's own functions that hand their argument to a known call
+	function string            // the last one defined
+	ahead    bool              // only values are being read
+	spawns   bool              // it has the means to start a program
+	deep     bool              // the call being read says "recursive"
 }
+
+// parameterValue is the unknown text that stands for a function's first parameter.
+const parameterValue = Unknown + Unknown + Unknown
 
 type token struct {
 	kind byte // 'n' for a name, 's' for a string, or the punctuation itself
@@ -40,16 +46,32 @@ func (r *codeReader) take(kind byte) bool {
 }
 
 func (r *codeReader) read() {
-	r.values = map[string][]string{}
+	r.values, r.aliases = map[string][]string{}, map[string]string{}
 	r.bindLoops()
 	for r.at = 0; r.at < len(r.tokens) && r.err == nil; {
-		if first := r.peek(); first.kind == 'n' && r.at+1 < len(r.tokens) && r.tokens[r.at+1].kind == '=' {
+		switch first := r.peek(); {
+		case first.kind == 'n' && r.next().kind == '=':
 			r.at += 2
 			r.values[first.text] = r.expression()
-		} else if !r.bindLoop() {
-			r.expression()
+		case first.kind == 'n' && OneOf(first.text, "def function") && r.next().kind == 'n':
+			r.function = r.next().text
+			r.at += 2
+			r.take('(')
+			r.values[r.peek().text] = []string{parameterValue}
+		case r.bindLoop():
+		default:
+			if value := r.expression(); r.peek() == (token{'n', "as"}) { // with … as name
+				r.values[r.next().text] = value
+			}
 		}
 	}
+}
+
+func (r *codeReader) next() token {
+	if r.at+1 < len(r.tokens) {
+		return r.tokens[r.at+1]
+	}
+	return token{}
 }
 
 // bindLoops reads ahead without acting, because a comprehension uses its variable before it names it.
@@ -117,9 +139,20 @@ func (r *codeReader) operand() []string {
 	for receiver := ""; r.err == nil; {
 		switch {
 		case r.take('.'):
+			object := value
 			receiver, name = value[0], r.peek().text
 			r.take('n')
-			value = r.lookup(name)
+			switch value = r.lookup(name); {
+			case name == "parent" && !Unresolved(receiver):
+				value = []string{receiver + "/.."}
+			case OneOf(name, "forEach map") && r.take('('):
+				r.take('(')
+				r.values[r.peek().text] = object
+				r.at++
+				r.take(')')
+				r.take('=')
+				r.take('>')
+			}
 		case r.take('('):
 			r.deep = false
 			value = r.call(name, receiver, r.arguments())
@@ -158,6 +191,8 @@ func (r *codeReader) arguments() [][]string {
 		case r.bindLoop():
 		case fresh && r.at+1 < len(r.tokens) && r.tokens[r.at+1].kind == '=' && OneOf(r.peek().text, "path args cmd file mode"):
 			r.at += 2
+		case fresh && r.next().kind == '=' && OneOf(r.peek().text, "encoding newline errors buffering"):
+			fresh = false
 		default:
 			if value := r.expression(); fresh {
 				args, fresh = append(args, value), false
@@ -213,14 +248,29 @@ func (r *codeReader) call(name, receiver string, args [][]string) []string {
 			subject += "/" + first[0]
 		}
 		return []string{subject}
+	case "dirname":
+		if !Unresolved(subject) {
+			return []string{path.Dir(subject)}
+		}
+	case "text", "SQL":
+		return first
 	case "split":
 		return flat([][]string{strings.Fields(subject)})
 	}
-	if !r.ahead {
+	switch alias, ok := r.aliases[name]; {
+	case r.ahead:
+	case ok:
+		r.act(alias, subject, first, []string{Unknown})
+	case first[0] == parameterValue && OneOf(name, spawners+" execute"):
+		r.aliases[r.function] = name
+	default:
 		r.act(name, subject, first, second)
 	}
 	return []string{Unknown}
 }
+
+// spawners are the calls that start a program.
+const spawners = "system popen Popen run call check_call check_output getoutput shell_exec exec execSync spawn spawnSync execFile execFileSync"
 
 func (r *codeReader) act(name, subject string, first, second []string) {
 	c := *r.command
@@ -261,11 +311,11 @@ func (r *codeReader) act(name, subject string, first, second []string) {
 		if len(mode) <= 3 && strings.ContainsAny(mode, "wa+") {
 			write(subject, mode[0] == 'a')
 		}
-	case "execute", "executescript", "query":
+	case "execute", "executescript", "query", "statement", "exec_driver_sql":
 		r.observer.Run(&Command{Site: c.Site, Text: c.Text, Name: "sql", Args: first, walker: r.walker})
-	case "system", "popen", "Popen", "run", "call", "check_call", "check_output", "getoutput", "shell_exec",
-		"exec", "execSync", "spawn", "spawnSync", "execFile", "execFileSync":
+	default:
 		switch verb, _, _ := strings.Cut(strings.TrimSpace(first[0]), " "); {
+		case !OneOf(name, spawners):
 		case OneOf(strings.ToUpper(verb), "DROP DELETE") || verb == "TRUNCATE":
 			r.act("execute", subject, first, second)
 		case first[0] == Unknown || !r.spawns:

@@ -45,7 +45,7 @@ func (l *fieldList) addValue(s string, q quoting) {
 		l.add(s)
 		return
 	}
-	for s != "" {
+	for s != "" && len(l.done) <= maxWords {
 		i := strings.IndexAny(s, " \t\n")
 		if i < 0 {
 			l.add(s)
@@ -61,9 +61,13 @@ func (l *fieldList) addValue(s string, q quoting) {
 
 // fields expands words into arguments. Globs stay as they are.
 func (w *walker) fields(f frame, words ...*syntax.Word) []string {
-	list := fieldList{split: true}
+	list := fieldList{split: true, done: make([]string, 0, len(words))}
 	for _, word := range words {
 		if word == nil {
+			continue
+		}
+		if text := word.Lit(); text != "" && !strings.ContainsAny(text, `{~\`) && w.spend(len(text)) {
+			list.done = append(list.done, text)
 			continue
 		}
 		for _, parts := range w.braces(word) {
@@ -71,7 +75,9 @@ func (w *walker) fields(f frame, words ...*syntax.Word) []string {
 			list.end()
 		}
 	}
-	w.spend(wordCost * len(list.done))
+	if !w.spend(wordCost*len(list.done)) || !w.within(len(list.done), maxWords) {
+		return nil
+	}
 	return list.done
 }
 
@@ -126,7 +132,7 @@ func (w *walker) alternatives(parts []syntax.WordPart) [][]syntax.WordPart {
 		}
 		var all [][]syntax.WordPart
 		for _, choice := range choices {
-			if w.spend(commandCost + wordCost*len(parts)) {
+			if w.commands++; w.within(w.commands, maxCommands) && w.spend(commandCost+wordCost*len(parts)) {
 				all = append(all, w.alternatives(slices.Concat(parts[:i], choice.Parts, parts[i+1:]))...)
 			}
 		}
@@ -140,6 +146,9 @@ func (w *walker) expand(parts []syntax.WordPart, q quoting, list *fieldList, f f
 		return
 	}
 	for _, part := range parts {
+		if !w.within(list.current.Len(), maxText) || !w.within(len(list.done), maxWords) {
+			return
+		}
 		switch p := part.(type) {
 		case *syntax.Lit:
 			text := p.Value

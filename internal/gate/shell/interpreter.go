@@ -36,13 +36,13 @@ func (w *walker) interpreter(c *Command, f frame) bool {
 	code := strings.Join(o.Values(inline), "\n")
 	switch script := o.Operand(0); {
 	case code != "":
-	case OneOf(path.Base(script), "manage.py setup.py artisan console rails rake") || strings.HasSuffix(script, ".jar") ||
+	case OneOf(path.Base(script), "manage.py setup.py artisan console rails rake git-filter-repo") || strings.HasSuffix(script, ".jar") ||
 		strings.Contains(script, "/.bin/") || strings.Contains(script, "vendor/bin/"):
 		w.run(o.Operands, c, f)
 		return true
 	case c.Name == "bun" && script != "":
 		return false
-	case script == "":
+	case script == "" || c.Name == "php" && o.Dashes == 0:
 		code = c.Stdin.Text
 	default:
 		code = readScript(script, c)
@@ -51,13 +51,33 @@ func (w *walker) interpreter(c *Command, f frame) bool {
 		w.observer.Opaque(c, code)
 	}
 	w.program(c, f)
-	if w.spend(8 * len(code)) {
-		r := codeReader{walker: w, command: c, frame: f.unproven().process(c.Site), tokens: tokenize(code, c.Name)}
-		r.spawns = !OneOf(c.Name, "python pypy") || slices.ContainsFunc(r.tokens, func(t token) bool { return OneOf(t.text, "os subprocess") })
-		r.frame.stdin, r.frame.stdout = Stream{}, nil
-		r.read()
-	}
+	w.inline(code, c.Name, c, f)
 	return true
+}
+
+// console follows the code that is given to a framework's console.
+func (w *walker) console(c *Command, f frame) {
+	switch o := Parse(c.Args, "-c --command -e --environment --execute"); o.Operand(0) {
+	case "runner", "r":
+		w.inline(o.Operand(1), "ruby", c, f)
+	case "shell", "shell_plus":
+		w.inline(o.Value("-c --command")+"\n"+c.Stdin.Text, "python", c, f)
+	case "tinker":
+		w.inline(o.Value("--execute"), "php", c, f)
+	}
+}
+
+// inline follows the calls in a program's text.
+func (w *walker) inline(code, language string, c *Command, f frame) {
+	if !w.spend(8 * len(code)) {
+		return
+	}
+	r := codeReader{walker: w, command: c, frame: f.unproven().process(c.Site), tokens: tokenize(code, language)}
+	r.spawns = OneOf(language, "ruby perl php") || slices.ContainsFunc(r.tokens, func(t token) bool {
+		return OneOf(t.text, "os subprocess child_process node:child_process shelljs execSync spawnSync execFileSync Bun Deno")
+	})
+	r.frame.stdin, r.frame.stdout = Stream{}, nil
+	r.read()
 }
 
 // tokenize splits a program into names, strings and punctuation, and drops its comments.

@@ -28,6 +28,10 @@ func (w *walker) output(c *Command, out Stream) Stream {
 		}
 	case "curl", "wget", "http", "https", "xh", "fetch":
 		out.Text = Download
+	case "gh", "glab":
+		if Parse(c.Args, "").Operand(0) == "api" {
+			out.Text = Download
+		}
 	case "pwd":
 		out.Text = c.Dir + "\n"
 	case "mktemp":

@@ -11,6 +11,11 @@ import (
 // maxParserFrames leaves room for MaxNesting levels of any construct.
 const maxParserFrames = 40 * MaxNesting
 
+const (
+	maxHeld       = 1000 // statements; a longer script is parsed twice instead
+	parseCommands = 2    // starting the parser takes as long as this many commands
+)
+
 // shallowReader stops the parser, which recurses without a limit, before its stack grows large.
 // The parser asks for about a kilobyte at a time, from whatever depth it has reached.
 type shallowReader struct{ *strings.Reader }
@@ -23,45 +28,74 @@ func (r shallowReader) Read(p []byte) (int, error) {
 	return r.Reader.Read(p)
 }
 
-func (w *walker) parse(source string, options ...syntax.ParserOption) (stmts []*syntax.Stmt, ok bool) {
+// parse hands each statement to visit as soon as it is read, so that a long script is never held whole.
+// It returns the last one unvisited, since it may be cut short if the source does not parse.
+func (w *walker) parse(source string, visit func(*syntax.Stmt), options ...syntax.ParserOption) (last *syntax.Stmt, ok bool) {
 	if !w.spend(len(source) + commandCost) {
 		return nil, false
 	}
+	w.commands += parseCommands
+	visiting := false
 	defer func() {
-		if recover() != nil { // a fault in the parser is one more way not to parse
-			stmts, ok = nil, false
+		if !visiting && recover() != nil { // a fault in the parser is one more way not to parse
+			ok = false
 		}
 	}()
 	for stmt, err := range syntax.NewParser(options...).StmtsSeq(shallowReader{strings.NewReader(source)}) {
 		if errors.Is(err, ErrTooDeep) {
 			w.err = ErrTooDeep
 		}
-		if err != nil {
-			return stmts, false
+		if err != nil || w.err != nil {
+			return last, false
 		}
-		stmts = append(stmts, stmt)
+		if last != nil {
+			visiting = true
+			visit(last)
+			visiting = false
+		}
+		last = stmt
 	}
-	return stmts, true
+	return last, true
+}
+
+// ifParses walks the frame's source, provided that all of it parses.
+func (w *walker) ifParses(f frame, options ...syntax.ParserOption) bool {
+	var held []*syntax.Stmt
+	last, ok := w.parse(f.source, func(s *syntax.Stmt) {
+		if len(held) < maxHeld {
+			held = append(held, s)
+		}
+	}, options...)
+	if !ok {
+		return false
+	}
+	walk := func(s *syntax.Stmt) { w.listed(s, false, f) }
+	if len(held) == maxHeld {
+		held = nil
+		last, _ = w.parse(f.source, walk, options...)
+	}
+	for _, s := range held {
+		walk(s)
+	}
+	if last != nil {
+		w.listed(last, true, f)
+	}
+	return true
 }
 
 // script walks source text. What is not bash is read as zsh, or else piece by piece.
 func (w *walker) script(source string, f frame) {
 	source = strings.ReplaceAll(strings.TrimPrefix(source, "\ufeff"), "\r\n", "\n")
-	f.source = source
-	stmts, ok := w.parse(source)
-	if ok {
-		w.list(stmts, f)
+	if f.source = source; w.ifParses(f) {
 		return
 	}
 	f.proof = Proof{}
 	w.observer.Opaque(&Command{Site: f.Site, Text: source}, "")
-	if zsh, ok := w.parse(source, syntax.Variant(syntax.LangZsh)); ok {
-		w.list(zsh, f)
+	if w.ifParses(f, syntax.Variant(syntax.LangZsh)) {
 		return
 	}
-	if n := len(stmts); n > 0 { // the last one may be cut short, so it is read again
-		w.list(stmts[:n-1], f)
-		source = source[min(int(stmts[n-1].Pos().Offset()), len(source)):]
+	if last, _ := w.parse(source, func(s *syntax.Stmt) { w.stmt(s, f) }); last != nil {
+		source = source[min(int(last.Pos().Offset()), len(source)):]
 	}
 	for source != "" && w.err == nil {
 		f.source, source = cutLine(source)
@@ -71,8 +105,7 @@ func (w *walker) script(source string, f frame) {
 
 // salvage walks one line of a script that does not parse, at worst as bare words.
 func (w *walker) salvage(f frame) {
-	if stmts, ok := w.parse(f.source, syntax.RecoverErrors(4)); ok {
-		w.list(stmts, f)
+	if w.ifParses(f, syntax.RecoverErrors(4)) {
 		return
 	}
 	line, _, _ := strings.Cut(f.source, "\n")
@@ -82,9 +115,7 @@ func (w *walker) salvage(f frame) {
 			words = words[1:]
 		}
 		f.source = strings.Join(words, " ")
-		if stmts, ok := w.parse(f.source, syntax.RecoverErrors(4)); ok {
-			w.list(stmts, f)
-		} else if len(words) > 0 {
+		if len(words) > 0 && !w.ifParses(f, syntax.RecoverErrors(4)) {
 			w.run(words, &Command{Site: f.Site, Text: f.source}, f)
 		}
 	}

@@ -2,9 +2,8 @@ package shell
 
 import "mvdan.cc/sh/v3/syntax"
 
-// chain walks a && b || c, and works out what the chain's status proves about each part.
-func (w *walker) chain(c *syntax.BinaryCmd, f frame) {
-	parts, operators := flatten(c)
+// chainProofs works out what the status of a && b || c proves about each part.
+func (w *walker) chainProofs(parts []*syntax.Stmt, operators []syntax.BinCmdOperator, f frame) []Proof {
 	proofs := make([]Proof, len(parts))
 	upTo := f.proof // what is proved about the chain as far as part i
 	for i := len(parts) - 1; i >= 0; i-- {
@@ -18,11 +17,10 @@ func (w *walker) chain(c *syntax.BinaryCmd, f frame) {
 	}
 	reached := true // nothing before this part can have failed
 	for i, part := range parts {
-		f.proof = proofs[i]
-		f.proof.FailureProves = f.proof.FailureProves && (reached || operators[i] == syntax.OrStmt)
+		proofs[i].FailureProves = proofs[i].FailureProves && (reached || operators[i] == syntax.OrStmt)
 		reached = reached && i < len(parts)-1 && w.cannotFail(part, f)
-		w.stmt(part, f)
 	}
+	return proofs
 }
 
 func chainOperator(s *syntax.Stmt) (*syntax.BinaryCmd, bool) {

@@ -8,12 +8,13 @@ import (
 
 // run starts the program that words name, with the site, input and environment of outer.
 func (w *walker) run(words []string, outer *Command, f frame) {
-	if len(words) == 0 || !w.descend(&f) || !w.spend(commandCost+len(words)+len(outer.Stdin.Text)/8) {
+	w.commands++
+	if len(words) == 0 || !w.within(w.commands, maxCommands) || !w.descend(&f) || !w.spend(commandCost+len(words)+len(outer.Stdin.Text)/8) {
 		return
 	}
 	c := *outer
 	dir, _ := path.Split(words[0])
-	c.Name, c.walker = ProgramName(words[0]), w
+	c.Name, c.walker, c.scope = ProgramName(words[0]), w, f.scope
 	c.Custom = dir != "" && (!path.IsAbs(dir) || !strings.HasSuffix(dir, "bin/"))
 	c.Args = words[1:]
 	c.SuccessProves = f.proof.SuccessProves && !w.mayHavePassed
@@ -53,7 +54,7 @@ func ProgramName(word string) string {
 		name = bare
 	}
 	switch name {
-	case "grm", "gcp", "gmv", "gdd", "gsed", "gfind", "gxargs", "gtimeout", "gtime": // GNU tools on macOS
+	case "grm", "gcp", "gmv", "gdd", "gsed", "gfind", "gxargs", "gtimeout", "gtime", "gmktemp": // GNU tools on macOS
 		return name[1:]
 	case "k", "kubecolor":
 		return "kubectl"
@@ -97,6 +98,9 @@ func (w *walker) launcher(c *Command, f frame) bool {
 		return w.gitLauncher(c, f.unproven())
 	case "python", "pypy", "node", "nodejs", "bun", "deno", "tsx", "ts-node", "ruby", "perl", "php", "java":
 		return w.interpreter(c, f)
+	case "rails", "manage.py", "django-admin", "artisan":
+		w.program(c, f)
+		w.console(c, f)
 	default:
 		return w.remote(c, f)
 	}

@@ -82,6 +82,8 @@ func (w *walker) variable(name string, f frame) []string {
 		return f.arguments
 	case OneOf(name, "$ ! ? # RANDOM UID PPID BASHPID SECONDS HOSTNAME"):
 		return []string{Name}
+	case name == "SHELL" || name == "BASH":
+		return []string{"/bin/bash"}
 	case f.Place == Local:
 		if value, ok := w.observer.Getenv(name); ok {
 			return []string{value}
@@ -132,15 +134,14 @@ func (w *walker) builtin(c *Command, f frame) bool {
 			f.set(name, "")
 		}
 	case "read":
-		names := Parse(c.Args, "-d -n -N -p -t -u").Operands
-		line, _, _ := strings.Cut(c.Stdin.Text, "\n")
-		if line == "" || len(names) > 1 {
-			line = Unknown
-		}
-		for _, name := range names {
-			f.set(name, line)
-		}
+		readLine(c, f)
 		w.observer.Captured(c.Stdin)
+	case "printf":
+		o := ParseLeading(c.Args, "-v")
+		if !o.Has("-v") {
+			return false
+		}
+		f.set(o.Value("-v"), w.printf(o.Operands))
 	case "mapfile", "readarray":
 		f.set(Parse(c.Args, "-d -n -O -s -u").Operand(0), strings.Split(strings.TrimSpace(c.Stdin.Text), "\n")...)
 	case "exit", "return":
@@ -164,6 +165,22 @@ func (w *walker) builtin(c *Command, f frame) bool {
 		return false
 	}
 	return true
+}
+
+// readLine gives each name a word of the input's first line, and the last name the rest.
+func readLine(c *Command, f frame) {
+	names := Parse(c.Args, "-d -n -N -p -t -u").Operands
+	line, _, _ := strings.Cut(c.Stdin.Text, "\n")
+	for i, name := range names {
+		value := line
+		if i < len(names)-1 {
+			value, line, _ = strings.Cut(strings.TrimLeft(line, " "), " ")
+		}
+		if value == "" || len(names) > 1 && len(c.Env) > 0 { // IFS may split it elsewhere
+			value = Unknown
+		}
+		f.set(name, value)
+	}
 }
 
 // setsVariables recognises the files that are sourced to set up an environment.

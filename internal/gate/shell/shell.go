@@ -7,6 +7,7 @@ package shell
 import (
 	"errors"
 	"path"
+	"slices"
 	"strings"
 )
 
@@ -29,7 +30,7 @@ const MaxNesting = 200
 var (
 	ErrTooLong    = errors.New("the command is longer than 4 MiB")
 	ErrTooDeep    = errors.New("the command is nested too deeply")
-	ErrTooComplex = errors.New("the command's loops, functions or variables expand too far")
+	ErrTooComplex = errors.New("the command has too many parts, or its loops, functions or variables expand too far")
 )
 
 // Place is where a command runs.
@@ -70,6 +71,7 @@ type Command struct {
 	Custom bool // named by a path outside the system's directories, so Name may mislead
 
 	walker *walker
+	scope  *scope
 }
 
 // Read returns what a file holds, as far as the whole command put it there; "-" is standard input.
@@ -87,6 +89,30 @@ func (c *Command) Wrote(file string, content Stream) {
 	}
 	content.Sources, content.Revisions = content.Sources[:min(1, len(content.Sources))], nil // the observer has them all
 	c.walker.remember(c.Path(file), content)
+}
+
+// Keep stores a fact for the commands after this one, such as the branch that it checked out.
+func (c *Command) Keep(key, value string) {
+	if c.walker.facts == nil {
+		c.walker.facts = map[string]string{}
+	}
+	c.walker.facts[key] = value
+}
+
+// Kept returns what an earlier command stored with Keep.
+func (c *Command) Kept(key string) (string, bool) {
+	value, ok := c.walker.facts[key]
+	return value, ok
+}
+
+// Getenv returns a variable as the command or those before it set it, or else Unknown.
+func (c *Command) Getenv(name string) string {
+	for _, pair := range slices.Backward(c.Env) {
+		if value, ok := strings.CutPrefix(pair, name+"="); ok {
+			return value
+		}
+	}
+	return c.walker.value(name, frame{scope: c.scope})
 }
 
 // Proof says what the exit status of the whole command tells about one part.
@@ -116,6 +142,10 @@ type Redirect struct {
 type Observer interface {
 	// Run is a program that the shell or a wrapper starts. It returns the program's output.
 	Run(*Command) Stream
+	// Again says that the command is walked once more, to follow other branches.
+	Again()
+	// WantsWords says whether Words and Pipeline are of any use.
+	WantsWords() bool
 	// Words is a command at each stage of unwrapping.
 	Words(*Command)
 	// Pipeline is the words of each stage, as written.
@@ -138,11 +168,21 @@ func Walk(script, dir string, observer Observer) error {
 		return ErrTooLong
 	}
 	w := &walker{observer: observer, fuel: baseFuel + fuelPerByte*len(script)}
-	w.script(script, frame{
-		scope: &scope{Site: Site{Dir: dir}},
-		proof: Proof{SuccessProves: true, FailureProves: true},
-	})
-	return w.err
+	for {
+		w.script(script, frame{
+			scope: &scope{Site: Site{Dir: dir}},
+			proof: Proof{SuccessProves: true, FailureProves: true},
+		})
+		for i := 0; i < len(w.traps); i++ { // last, when the variables they use are set
+			w.code(w.traps[i].code, w.traps[i].command, w.traps[i].frame)
+		}
+		next := w.walk + 1
+		if w.err != nil || next >= w.walks || next*len(script) > rewalkedBytes {
+			return w.err
+		}
+		observer.Again()
+		w = &walker{observer: observer, fuel: w.fuel, commands: w.commands, walk: next, walks: w.walks}
+	}
 }
 
 // Path makes p absolute. It keeps ".." and a final slash, which matter beside symbolic links.

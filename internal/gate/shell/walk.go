@@ -13,15 +13,23 @@ const (
 	fuelPerByte = 48
 	commandCost = 32
 	wordCost    = 4
+
+	maxCommands = 1_000_000 // walked in all, however long the command
+	maxWords    = MaxBytes / 2
+	maxText     = 2 * MaxBytes // one word, or one command's output
 )
 
 type walker struct {
 	observer Observer
 	fuel     int
+	commands int
 	err      error
 	files    map[string]Stream // what the command itself has written so far
 	pipes    int               // process substitutions so far
+	facts    map[string]string // what the observer asked to be kept
 	traps    []trap
+	walk     int // which walk of the command this is
+	walks    int // how many its branches call for
 
 	// An earlier part may have ended the whole command, so its status says less about later ones.
 	mayHaveFailed, mayHavePassed bool
@@ -54,6 +62,7 @@ func (w *walker) emit(s Stream, f frame) {
 		return
 	}
 	f.stdout.text.WriteString(s.Text)
+	w.within(f.stdout.text.Len(), maxText)
 	from := &f.stdout.from
 	from.Authored = from.Authored || s.Authored
 	from.Sources = append(from.Sources, s.Sources...)
@@ -68,6 +77,14 @@ func (s *sink) stream() Stream {
 
 func (w *walker) spend(cost int) bool {
 	if w.fuel -= cost; w.fuel < 0 && w.err == nil {
+		w.err = ErrTooComplex
+	}
+	return w.err == nil
+}
+
+// within ends the walk when a count is past its limit, and reports whether the walk goes on.
+func (w *walker) within(count, limit int) bool {
+	if count > limit && w.err == nil {
 		w.err = ErrTooComplex
 	}
 	return w.err == nil
@@ -96,21 +113,19 @@ func (f frame) unproven() frame {
 
 func (w *walker) list(stmts []*syntax.Stmt, f frame) {
 	for i, stmt := range stmts {
-		part := f
-		if i < len(stmts)-1 {
-			_, chained := chainOperator(stmt)
-			part.proof = Proof{SuccessProves: f.proof.SuccessProves && (f.errexit && !chained || exitsOnFailure(stmt))}
-		}
-		w.stmt(stmt, part)
-		if f.errexit && !w.mayHaveFailed && !w.cannotFail(stmt, f) {
-			w.mayHaveFailed = true
-		}
+		w.listed(stmt, i == len(stmts)-1, f)
 	}
-	if f.depth == 0 { // traps run last, when the variables they use are set
-		for i := 0; i < len(w.traps); i++ {
-			w.code(w.traps[i].code, w.traps[i].command, w.traps[i].frame)
-		}
-		w.traps = nil
+}
+
+// listed walks one statement of a list.
+func (w *walker) listed(stmt *syntax.Stmt, last bool, f frame) {
+	if !last {
+		_, chained := chainOperator(stmt)
+		f.proof = Proof{SuccessProves: f.proof.SuccessProves && (f.errexit && !chained || exitsOnFailure(stmt))}
+	}
+	w.stmt(stmt, f)
+	if f.errexit && !w.mayHaveFailed && !w.cannotFail(stmt, f) {
+		w.mayHaveFailed = true
 	}
 }
 
@@ -125,7 +140,7 @@ func (w *walker) stmt(s *syntax.Stmt, f frame) {
 		w.observer.Background()
 		f = f.unproven().subshell()
 	}
-	if _, ok := s.Cmd.(*syntax.CallExpr); ok {
+	if _, ok := s.Cmd.(*syntax.CallExpr); ok && w.observer.WantsWords() {
 		w.observer.Pipeline([][]string{f.stage(s)})
 	}
 	var outputs []Redirect
@@ -162,15 +177,9 @@ func (w *walker) command(command syntax.Command, f frame) {
 		w.observer.Background()
 		w.stmt(c.Stmt, f.unproven().subshell())
 	case *syntax.IfClause:
-		for ; c != nil; c = c.Else {
-			w.list(c.Cond, f.unproven())
-			w.list(c.Then, f.unproven())
-		}
+		w.ifClause(c, f.unproven())
 	case *syntax.CaseClause:
-		w.text(c.Word, f)
-		for _, item := range c.Items {
-			w.list(item.Stmts, f.unproven())
-		}
+		w.caseClause(c, f.unproven())
 	case *syntax.WhileClause:
 		w.while(c, f.unproven())
 	case *syntax.ForClause:
@@ -225,6 +234,9 @@ func (w *walker) while(c *syntax.WhileClause, f frame) {
 		lines[maxLines] = Unknown
 	}
 	for _, line := range lines {
+		if w.err != nil {
+			return
+		}
 		f.stdin.Text = line
 		w.list(c.Cond, f)
 		w.list(c.Do, f)
@@ -246,6 +258,9 @@ func (w *walker) loop(c *syntax.ForClause, f frame) {
 		items = []string{Unknown}
 	}
 	for _, item := range items {
+		if w.err != nil {
+			return
+		}
 		f.set(over.Name.Value, item)
 		w.list(c.Do, f)
 	}
@@ -271,10 +286,12 @@ func flatten(c *syntax.BinaryCmd) (parts []*syntax.Stmt, operators []syntax.BinC
 
 func (w *walker) pipeline(c *syntax.BinaryCmd, f frame) {
 	parts, _ := flatten(c)
-	stages := make([][]string, len(parts))
+	var stages [][]string
 	fallible := 0
-	for i, part := range parts {
-		stages[i] = f.stage(part)
+	for _, part := range parts {
+		if w.observer.WantsWords() {
+			stages = append(stages, f.stage(part))
+		}
 		if f.pipefail && !w.cannotFail(part, f) {
 			fallible++
 		}

@@ -1,7 +1,6 @@
 package shell
 
 import (
-	"path"
 	"slices"
 	"strings"
 )
@@ -70,6 +69,9 @@ func (w *walker) wrapper(c *Command, f frame) bool {
 
 func (w *walker) unwrap(row *wrapper, c *Command, f frame) bool {
 	o := ParseLeading(c.Args, row.valued)
+	if c.Name == "yarn" && o.Operand(0) == "workspace" {
+		o = o.then(2, row.valued)
+	}
 	if row.verbs != "" && (!OneOf(c.Name, "pnpm yarn bun") || !OneOf(o.Operand(0), packageBinaries)) {
 		if !OneOf(o.Operand(0), row.verbs) {
 			return false
@@ -126,92 +128,3 @@ func isAssignment(word string) bool {
 	n := nameLength(word)
 	return n > 0 && n < len(word) && word[n] == '='
 }
-
-const containerValued = "-H --host -c --context --config -f --file -p --publish --project-name --profile --env-file --project-directory " +
-	"-e --env -u --user -w --workdir -v --volume --mount --name --network --net --entrypoint --platform --index -l --label " +
-	"-m --memory --cpus --gpus -h --hostname --add-host --cap-add --device --link --pull --restart --shm-size --tmpfs --volumes-from"
-
-// KubernetesValued lists the common options of kubectl that take a value.
-const KubernetesValued = "-n --namespace --context --kubeconfig --cluster --user -c --container -f --filename -l --selector -o --output -k"
-
-// remote follows a command into another machine or a container.
-func (w *walker) remote(c *Command, f frame) bool {
-	inner := *c
-	inner.Env = nil
-	var words []string
-	switch c.Name {
-	case "ssh", "autossh":
-		const valued = "-b -c -D -E -e -F -I -i -J -L -l -M -m -O -o -p -Q -R -S -W -w"
-		words = ParseLeading(c.Args, valued).then(1, valued).Operands
-		return w.onHost(strings.Join(words, " "), c, f)
-	case "gcloud", "vagrant", "fly", "flyctl":
-		code := Parse(c.Args, "--command -c -C").Value("--command -c -C")
-		return slices.Contains(c.Args, "ssh") && w.onHost(code, c, f)
-	case "heroku":
-		o := Parse(c.Args, "-a --app -r --remote")
-		return o.Operand(0) == "run" && w.onHost(strings.Join(o.From(1), " "), c, f)
-	case "kubectl", "oc":
-		o := Parse(c.Args, KubernetesValued)
-		if !OneOf(o.Operand(0), "exec run rsh") {
-			return false
-		}
-		words, inner.Site = o.From(max(2, o.Dashes)), Site{Place: Container, Dir: Workdir}
-	case "docker", "podman", "nerdctl", "docker-compose", "podman-compose":
-		words, inner.Site = containerCommand(c)
-	}
-	if len(words) == 0 {
-		return false
-	}
-	w.program(c, f)
-	w.run(words, &inner, f.process(inner.Site))
-	return true
-}
-
-func (w *walker) onHost(code string, c *Command, f frame) bool {
-	inner := *c
-	inner.Site, inner.Env = Site{Place: Host, Dir: RemoteHome}, nil
-	if code == "" {
-		code, f.stdin = c.Stdin.Text, Stream{}
-	}
-	if code == "" {
-		return false
-	}
-	w.program(c, f)
-	w.code(code, &inner, f.process(inner.Site))
-	return true
-}
-
-func containerCommand(c *Command) ([]string, Site) {
-	o := ParseLeading(c.Args, containerValued)
-	if OneOf(o.Operand(0), "compose container") {
-		o = o.then(1, containerValued)
-	}
-	site := Site{Place: Container, Dir: Workdir}
-	switch o.Operand(0) {
-	case "exec":
-	case "run":
-		site.Place = Throwaway
-	default:
-		return nil, site
-	}
-	o = o.then(1, containerValued)
-	if dir := o.Value("-w --workdir"); dir != "" {
-		site = site.In(dir)
-	}
-	for _, volume := range o.Values("-v --volume") {
-		host, rest, _ := strings.Cut(volume, ":")
-		container, _, _ := strings.Cut(rest, ":")
-		if c.Place == Local && container != "" && strings.IndexAny(host, "./") == 0 && len(site.mounts) < maxMounts {
-			site.mounts = append(site.mounts, mount{c.Path(host), strings.TrimSuffix(container, "/")})
-		}
-	}
-	words := o.From(1)
-	if entrypoint := o.Value("--entrypoint"); entrypoint != "" {
-		words = append([]string{entrypoint}, words...)
-	} else if image, _, _ := strings.Cut(path.Base(o.Operand(0)), ":"); site.Place == Throwaway && OneOf(ProgramName(image), "terraform kubectl helm aws") {
-		words = append([]string{image}, words...) // an image that is one tool
-	}
-	return words, site
-}
-
-const maxMounts = 32
