@@ -11,12 +11,12 @@ func (t *text) credentials(i int) {
 	if end := i + len(scheme); isBlank(at(t.s, end)) && (schemes.has(scheme) || !looksSecret(v.text)) {
 		v = t.valueAt(end + 1)
 		if schemes.has(scheme) && isLiteral(v.text) && len(v.text) >= 6 && !isVariableName(v.text) && !isCode(v.text) &&
-			!isCommon(lowerASCII(v.text)) && kindOf(v.text) == harmless && !strings.Contains(strings.TrimRight(v.text, "="), "=") && at(t.s, v.next-1) != '=' {
+			!isCommon(lowerASCII(v.text)) && kindOf(v.text) == harmless && !hasAssignment(v.text) && at(t.s, v.next-1) != '=' {
 			t.removeValue(v)
 			return
 		}
 	}
-	hasParameters := strings.Contains(strings.TrimRight(v.text, "="), "=") || all(strings.TrimSuffix(v.text, "="), isLower)
+	hasParameters := hasAssignment(v.text) || all(strings.TrimSuffix(v.text, "="), isLower)
 	if !v.quoted && !hasParameters && len(v.text) >= 6 && looksSecret(v.text) {
 		t.removeValue(v)
 	}
@@ -26,7 +26,7 @@ const cookieAttributes words = "path domain expires max-age samesite priority th
 
 // cookies removes the values of a Cookie or Set-Cookie header.
 func (t *text) cookies(i int) {
-	if v := t.valueAt(i); !strings.Contains(strings.TrimRight(v.text, "="), "=") && looksGenerated(v.text) {
+	if v := t.valueAt(i); !hasAssignment(v.text) && looksGenerated(v.text) {
 		t.removeValue(v)
 		return
 	}

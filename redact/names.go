@@ -130,8 +130,11 @@ func (t *text) findNamed() {
 	}
 }
 
-// isLookalike reports whether a name is a pattern, a person, an HTML tag or a cluster of flags.
+// isLookalike reports whether a name is a round of work, a pattern, a person, an HTML tag or a cluster of flags.
 func (t *text) isLookalike(n name) bool {
+	if t.lower[n.start:n.end] == "pass" {
+		return kindOf(wordBefore(t.s, n.start)+" pass") == harmless && at(t.s, n.start-1) == ' ' // second pass
+	}
 	return n.text == "pat" || n.text == "Pat" || n.text == "code" && at(t.s, n.start-1) == '<' || n.isFlag() && len(n.text) <= len("-Pw")
 }
 

@@ -48,37 +48,6 @@ func (t *text) isNearbyPassword(i int, word string) bool {
 		words("type enter try").has(previous) && strings.Contains(before, "password")
 }
 
-// hasPasswordSymbol reports whether a word mixes in symbols as P@ssw0rd does, and as deploy@web1,
-// pkg@18 and issue#12 do not.
-func hasPasswordSymbol(word string) bool {
-	stem := strings.TrimRight(word, "0123456789")
-	switch {
-	case !strings.ContainsAny(word, "!@#$"), strings.Contains(word, "&#"), strings.HasSuffix(stem, "#"):
-		return false
-	case isUpper(word[0]):
-		return true
-	}
-	return strings.IndexByte(word, '@') < 2 && (stem == word || !strings.HasSuffix(stem, "!"))
-}
-
-// isWordAndNumber recognises Summer2024 and mango123.
-func isWordAndNumber(word string) bool {
-	stem := strings.TrimRight(word, "0123456789")
-	number := word[len(stem):]
-	return all(stem, isLetter) && !some(stem[1:], isUpper) && !words("user test issue").has(stem) &&
-		(strings.HasPrefix(number, "123") || len(number) == 4 && words("19 20").starts(number))
-}
-
-// isLeet recognises s3cr3t and passw0rd, where digits stand for vowels in the middle of a word.
-func isLeet(word string) bool {
-	for i := 1; i < len(word); i++ {
-		if oneOf(word[i], "03") && isLower(word[i-1]) && isLower(at(word, i+1)) {
-			return count(word, isHex) < len(word) && !strings.Contains(word, "s3") || strings.Contains(word, "s3c")
-		}
-	}
-	return false
-}
-
 func (t *text) isNearbyToken(i int, word string) bool {
 	if len(word) < 20 || !all(word, isAlnum) && !isUUID(word) || !looksGenerated(word) {
 		return false

@@ -18,23 +18,6 @@ var phrases = []struct {
 	{"bcrypt.hashpw(", (*text).quotedString},
 	{"basic auth", (*text).userAndPassword},
 	{"basic ", (*text).basicCredentials},
-	{"mot de passe", (*text).foreignPassword},
-	{"contraseña", (*text).foreignPassword},
-	{"clave", (*text).foreignPassword},
-	{"hasło", (*text).foreignPassword},
-	{"lösenord", (*text).foreignPassword},
-	{"şifre", (*text).foreignPassword},
-	{"mật khẩu", (*text).foreignPassword},
-	{"ароль", (*text).foreignPassword},
-	{"密码", (*text).foreignPassword},
-	{"密碼", (*text).foreignPassword},
-	{"密钥", (*text).foreignPassword},
-	{"パスワード", (*text).foreignPassword},
-	{"비밀번호", (*text).foreignPassword},
-	{"passwort", (*text).foreignPassword},
-	{"wachtwoord", (*text).foreignPassword},
-	{"kennwort", (*text).foreignPassword},
-	{"senha", (*text).foreignPassword},
 	{"login", (*text).userAndPassword},
 	{"log in", (*text).userAndPassword},
 	{"sign in", (*text).userAndPassword},
@@ -78,28 +61,6 @@ func (t *text) sqlPassword(i int) {
 func (t *text) basicCredentials(i int) {
 	if v := t.valueAt(i); all(v.text, isBase64) && len(v.text)%4 == 0 && len(v.text) >= 8 && surprise(v.text) > 4 {
 		t.removeValue(v)
-	}
-}
-
-// foreignPassword removes an odd word soon after another language's word for password.
-func (t *text) foreignPassword(i int) {
-	if isLetter(at(t.s, i)) {
-		return
-	}
-	line := t.s[:i+min(len(lineAfter(t.s, i)), 60)]
-	for range 6 {
-		i = skip(line, i, func(c byte) bool { return !isAlnum(c) && !isQuote(c) && !oneOf(c, ".,$<{[/") })
-		v := t.valueAt(i)
-		if i == len(line) || oneOf(line[i], ".,") {
-			return
-		}
-		if looksSecret(v.text) && len(v.text) >= 6 && !isWeak(v.text) {
-			t.removeValue(v)
-			return
-		}
-		if i = max(v.next, i+1); i >= len(line) {
-			return
-		}
 	}
 }
 

@@ -15,6 +15,9 @@ func (t *text) sentence(n name) {
 		return
 	}
 	t.valueBefore(n)
+	if foreignNames.ends(t.lower[n.start:n.end]) {
+		return // English grammar does not apply: "het wachtwoord is verlopen"
+	}
 	i := n.end
 	if strings.HasPrefix(t.s[i:], "'s ") {
 		i += len("'s")
@@ -42,11 +45,13 @@ func (t *text) sentence(n name) {
 		case linked && fillers.has(strings.TrimSuffix(word, ":")):
 		case linked && words("the my our").has(word) && wordBefore(t.lower, start) == "to":
 			linked, qualified = false, true // the password to the database
+		case word == "from" && n.kind == password && t.oldAndNew(end):
+			return
 		case linked || step == 0:
 			if linked && n.kind == password && t.passphrase(n, start) {
 				return
 			}
-			if v := t.valueInProse(start); t.isStated(n, v, linked, qualified) {
+			if v := t.valueInProse(start); (statement{t, n, v, linked, qualified}).isSecret() {
 				t.removeValue(v)
 				t.alternative(v.next)
 				return
@@ -57,13 +62,27 @@ func (t *text) sentence(n name) {
 			qualified = true
 		case oneOf(word[len(word)-1], ".,;!?"):
 			return
-		case n.kind == password && wordBefore(t.lower, start) == "from" && wordAfter(t.lower, end) == "to" && looksSecret(t.s[start:end]):
-			t.removeValue(t.valueAt(start))
 		default:
 			linked = word[len(word)-1] == ':'
 		}
 		i = end
 	}
+}
+
+// oldAndNew handles what follows "from" in "changed from … to …", and reports whether it did.
+func (t *text) oldAndNew(i int) bool {
+	old := t.valueInProse(i + 1)
+	if wordAfter(t.lower, old.next) != "to" {
+		return false
+	}
+	found := false
+	for _, v := range []value{old, t.valueInProse(old.next + len(" to "))} {
+		if looksSecret(v.text) && (len(v.text) >= 6 || !all(v.text, isDigit)) {
+			t.removeValue(v)
+			found = true
+		}
+	}
+	return found
 }
 
 // alternative handles the second secret in "replace the password … with …".
@@ -117,72 +136,6 @@ func (t *text) valueInProse(i int) value {
 		v.text = t.s[v.start:v.end]
 	}
 	return v
-}
-
-// isStated judges the word that a sentence offers as a secret.
-func (t *text) isStated(n name, v value, linked, qualified bool) bool {
-	if !isLiteral(v.text) || isVariableName(v.text) || v.text[0] == '-' || strings.Contains(strings.TrimRight(v.text, "="), "=") && startsField(v.text, 0) {
-		return false
-	}
-	lower, previous := lowerASCII(v.text), wordBefore(t.lower, n.start)
-	if len(v.text) == 40 && all(v.text, isHex) && !some(v.text, isLower) {
-		return false // an OpenPGP fingerprint
-	}
-	if n.kind == vague {
-		return looksGenerated(v.text) && !isUUID(v.text) && words("key cookie auth").ends(t.lower[n.start:n.end]) &&
-			kindOf(previous+" key") != harmless && !words("gpg pgp").within(lineBefore(t.lower, n.start))
-	}
-	if link := wordBefore(t.lower, v.opened); link == "to" && !words("set chang updat rotat").within(lineBefore(t.lower, v.opened)) {
-		return false // "move the password to Vault"
-	}
-	if looksGenerated(v.text) {
-		return linked || !strings.Contains(v.text, "/") || isRandom(v.text)
-	}
-	if all(v.text, isDigit) {
-		return (n.kind == password || isCodeNumber(n)) && (len(v.text) >= 4 || words("cvv cvc").has(t.lower[n.start:n.end])) &&
-			!units.has(wordAfter(t.lower, v.next)) && (linked || len(v.text) >= 6 || previous == "with" || n.kind == token && n.text != "pin")
-	}
-	isVerb := words("pass pin secret pwd pat passwd").has(t.lower[n.start:n.end])
-	directive := words("set setx setenv env arg define").has(strings.TrimLeft(previous, "-")) && n.isCompound() ||
-		words("requirepass masterauth rootpw").has(n.text) && !isCommon(lower)
-	switch {
-	case directive && !linked:
-		return !functionWords.has(lower)
-	case isVerb && !linked:
-		return looksSecret(v.text) && !isWeak(v.text) && n.text != "pin" && n.text != "PASS" &&
-			(isAlnum(v.text[0]) && strings.ContainsAny(v.text, "!@#$%") || words("and with the my").has(previous) && all(v.text, isAlnum) ||
-				strings.Contains(lineBefore(t.lower, n.start), "user"))
-	case n.kind == token:
-		return looksSecret(v.text) && len(v.text) >= 8 && !strings.HasSuffix(v.text, "'s") && (linked || v.quoted || count(v.text, isDigit) > 2) && !strings.Contains(v.text, "/")
-	case isWeak(v.text) && !v.quoted:
-		return t.endsClause(v.next) || !words("admin root guest postgres welcome shadow").has(lower)
-	case looksSecret(v.text):
-		return true
-	case v.quoted:
-		modifies := !linked && previous != "with" && commonWords.has(wordAfter(t.lower, v.next)) && !n.isConstant()
-		return !modifies && !words("wrong invalid incorrect weak strong expired").has(lower) && !isSentence(v.text) && len(v.text) >= 3 && (t.s[v.opened] != '`' || !isCode(v.text) && !isCommon(lower))
-	case isVerb && (n.text != "pass" || !words("db my admin root").has(previous)) || len(v.text) < 4 || !all(v.text, isSlug) || isCommon(lower) && strings.Count(lower, "-") < 2 || isTechnical(lower) || !t.endsClause(v.next):
-		return false
-	case linked:
-		return (!isCode(v.text) || isJoinedWords(v.text)) && wordBefore(t.lower, v.opened) != "as" && (!qualified || isLower(v.text[0]))
-	}
-	line := lineBefore(t.lower, n.start)
-	return !isCode(v.text) && (namesUser(line) || words("using use try tried").has(previous) || strings.HasSuffix(line, ", ") ||
-		words("with using use try").ends(strings.TrimSuffix(line, " the ")) ||
-		words("protected encrypted connect unlock").within(line) && previous == "with")
-}
-
-// namesUser reports whether a line says who logs in, as in "user bob" and "as admin".
-func namesUser(line string) bool {
-	previous := ""
-	for word := range strings.FieldsSeq(line) {
-		word = strings.Trim(word, ",:")
-		if words("user username login as account").has(previous) && !isCommon(word) || strings.Contains(word, "@") || word == "admin" || word == "root" {
-			return true
-		}
-		previous = word
-	}
-	return false
 }
 
 func (t *text) endsClause(i int) bool {

@@ -24,10 +24,13 @@ func Text(s string) string {
 		t := &text{s: s, lower: lowerASCII(s)}
 		t.findPrivateKeys()
 		t.findTokens()
+		t.findRandom()
+		t.findGeneratedPasswords()
 		t.findInURLs()
 		t.findNamed()
 		t.findInCommands()
 		t.findPhrases()
+		t.findInOtherLanguages()
 		t.findNearby()
 		t.findAddresses()
 		t.findCards()

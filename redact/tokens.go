@@ -36,7 +36,6 @@ func (t *text) findTokens() {
 			t.prefixedTokens(start, end)
 		}
 	}
-	t.findRandom()
 }
 
 const shortestToken = 14

@@ -28,7 +28,7 @@ func (t *text) findInURLs() {
 				continue
 			}
 			done = skip(t.s, start, func(c byte) bool { return isSlug(c) || oneOf(c, "/@:") })
-			if path := t.s[start:done]; len(path) >= 12 && some(path, isDigit) && !isPlaceholder(t.lower[start:done]) {
+			if path := t.s[start:done]; len(path) >= 12 && (some(path, isDigit) || some(path, isUpper) && some(path, isLower)) && !isPlaceholder(t.lower[start:done]) {
 				t.remove(start, done)
 			}
 		}

@@ -1,0 +1,47 @@
+package redact
+
+import (
+	"strings"
+	"unicode/utf8"
+)
+
+// isLiteral reports whether v is a value at all, and not something that stands for one.
+func isLiteral(v string) bool {
+	lower := lowerASCII(v)
+	return some(v, func(c byte) bool { return isAlnum(c) || c >= utf8.RuneSelf }) && !oneOf(v[0], " \t,;)]}") &&
+		!nonValues.has(lower) && !words(`\x0 \xf \u`).within(lower) && !isReference(v) && !isPlaceholder(lower) && !isLocation(lower)
+}
+
+func isReference(v string) bool {
+	last := v[len(v)-1]
+	switch {
+	case words("${ $( {{ #{ <% %( $env: $ENV ENC[ ENC( !vault !Ref !Sub !secret").within(v):
+		return true
+	case v[0] == '$':
+		rest := strings.TrimLeft(v[skip(v, 1, isIdent):], "\\")
+		return rest == "" || oneOf(rest[0], ".[:/-, ") || rest[0] == '$' && !isDigit(v[1]) && !some(rest, isLower)
+	case v[0] == '%':
+		return last == '%' || len(v) <= 3 || v[2] == '\\' || v[2] == ' '
+	case v[0] == '<':
+		return last == '>' || all(v[1:], isSlug) || at(v, 1) == '<'
+	case v[0] == '{' || v[0] == '[' || v[0] == '(':
+		return oneOf(last, "}])") || all(v[1:], isName) || at(v, 1) == '#'
+	}
+	return strings.HasPrefix(v, `\$`) || words("process.env os.environ import.meta secrets. var. env.").starts(v)
+}
+
+func isPlaceholder(lower string) bool {
+	if words("xxxx *** ... … ••• redacted placeholder").within(lower) || strings.Trim(lower, "x") == "" {
+		return true
+	}
+	return !some(lower, isDigit) && !strings.ContainsAny(lower, "!@#") && (words("your insert_ insert- replace paste_ paste- enter_ enter-").starts(lower) || words("_here -here").ends(lower))
+}
+
+// isLocation reports whether a value says where a secret is kept.
+func isLocation(lower string) bool {
+	if lower[0] == '/' {
+		return !strings.ContainsAny(lower, "+=") && !isRandom(lower)
+	}
+	return words(`./ ../ ~/ @/ @. c:\ arn: vault: env: file: ssm: projects/ secret/`).starts(lower) ||
+		strings.Contains(lower, "://") || fileEndings.ends(lower)
+}

@@ -1,0 +1,140 @@
+package redact
+
+import "strings"
+
+// statement is a word that a sentence offers as the value of a name.
+type statement struct {
+	*text
+	name      name
+	value     value
+	linked    bool // "the password is …", and not "password …"
+	qualified bool // "the password for staging …"
+}
+
+func (s statement) lowerName() string   { return s.lower[s.name.start:s.name.end] }
+func (s statement) beforeName() string  { return wordBefore(s.lower, s.name.start) }
+func (s statement) beforeValue() string { return wordBefore(s.lower, s.value.opened) }
+func (s statement) afterValue() string  { return wordAfter(s.lower, s.value.next) }
+func (s statement) lead() string        { return lineBefore(s.lower, s.name.start) }
+
+// isSecret asks more of the sentence the more the value looks like an ordinary word.
+func (s statement) isSecret() bool {
+	v := s.value.text
+	switch {
+	case !isLiteral(v), isVariableName(v), v[0] == '-', hasAssignment(v) && startsField(v, 0), isFingerprint(v):
+		return false
+	case s.name.kind == vague:
+		return s.isKey()
+	case s.beforeValue() == "to" && !words("set chang updat rotat").within(lineBefore(s.lower, s.value.opened)):
+		return false // "move the password to Vault"
+	case looksGenerated(v):
+		return s.linked || !strings.Contains(v, "/") || isRandom(v)
+	case all(v, isDigit):
+		return s.isSecretNumber()
+	case !s.linked && s.isDirective():
+		return !functionWords.has(lowerASCII(v))
+	case !s.linked && s.hasAmbiguousName():
+		return s.isPasswordDespiteName()
+	case s.name.kind == token:
+		return s.isToken()
+	case isWeak(v) && !s.value.quoted:
+		return s.endsClause(s.value.next) || !words("admin root guest postgres welcome shadow").has(lowerASCII(v))
+	case looksSecret(v):
+		return true
+	case s.value.quoted:
+		return s.isQuotedPassword()
+	}
+	return s.isPlainPassword()
+}
+
+// isFingerprint recognises the public name of an OpenPGP key.
+func isFingerprint(v string) bool { return len(v) == 40 && all(v, isHex) && !some(v, isLower) }
+
+func (s statement) isKey() bool {
+	return looksGenerated(s.value.text) && !isUUID(s.value.text) && words("key cookie auth").ends(s.lowerName()) &&
+		kindOf(s.beforeName()+" key") != harmless && !words("gpg pgp").within(s.lead())
+}
+
+func (s statement) isToken() bool {
+	v := s.value.text
+	if len(v) < 8 || strings.HasSuffix(v, "'s") || strings.Contains(v, "/") {
+		return false
+	}
+	return looksSecret(v) && (s.linked || s.value.quoted || count(v, isDigit) > 2)
+}
+
+func (s statement) isSecretNumber() bool {
+	digits := len(s.value.text)
+	switch {
+	case s.name.kind != password && !isCodeNumber(s.name), units.has(s.afterValue()):
+		return false
+	case digits < 4 && !words("cvv cvc").has(s.lowerName()):
+		return false
+	}
+	return s.linked || digits >= 6 || s.beforeName() == "with" || s.name.kind == token && s.name.text != "pin"
+}
+
+// isDirective recognises files that put only a blank before a value, as in ENV API_TOKEN ….
+func (s statement) isDirective() bool {
+	return words("set setx setenv env arg define").has(strings.TrimLeft(s.beforeName(), "-")) && s.name.isCompound() ||
+		words("requirepass masterauth rootpw").has(s.name.text) && !isCommon(lowerASCII(s.value.text))
+}
+
+// hasAmbiguousName reports whether the name is also a verb, an adjective or a command.
+func (s statement) hasAmbiguousName() bool {
+	return words("pass pin secret pwd pat passwd").has(s.lowerName())
+}
+
+func (s statement) isPasswordDespiteName() bool {
+	v := s.value.text
+	if !looksSecret(v) || isWeak(v) || s.name.text == "pin" || s.name.text == "PASS" {
+		return false
+	}
+	isNoun := words("and with the my").has(s.beforeName())
+	return isAlnum(v[0]) && strings.ContainsAny(v, "!@#$%") || isNoun && all(v, isAlnum) || strings.Contains(s.lead(), "user")
+}
+
+func (s statement) isQuotedPassword() bool {
+	v, lower := s.value.text, lowerASCII(s.value.text)
+	switch {
+	case len(v) < 3, isSentence(v), words("wrong invalid incorrect weak strong expired").has(lower):
+		return false
+	case !s.linked && s.beforeName() != "with" && commonWords.has(s.afterValue()) && !s.name.isConstant():
+		return false // the password "reveal" button
+	}
+	return s.s[s.value.opened] != '`' || !isCode(v) && !isCommon(lower)
+}
+
+// isPlainPassword judges an unquoted word without digits or symbols.
+func (s statement) isPlainPassword() bool {
+	v, lower := s.value.text, lowerASCII(s.value.text)
+	switch {
+	case s.hasAmbiguousName() && (s.name.text != "pass" || !words("db my admin root").has(s.beforeName())):
+		return false
+	case len(v) < 4, !all(v, isSlug), isCommon(lower) && strings.Count(lower, "-") < 2, isTechnical(lower), !s.endsClause(s.value.next):
+		return false
+	case s.linked:
+		return (!isCode(v) || isJoinedWords(v)) && s.beforeValue() != "as" && (!s.qualified || isLower(v[0]))
+	}
+	return !isCode(v) && s.tellsHowToLogIn()
+}
+
+func (s statement) tellsHowToLogIn() bool {
+	lead, previous := s.lead(), s.beforeName()
+	return namesUser(lead) || words("using use try tried").has(previous) || strings.HasSuffix(lead, ", ") ||
+		words("with using use try").ends(strings.TrimSuffix(lead, " the ")) ||
+		words("protected encrypted connect unlock").within(lead) && previous == "with"
+}
+
+// namesUser reports whether a line says who logs in, as in "user bob" and "as admin".
+func namesUser(line string) bool {
+	previous := ""
+	for word := range strings.FieldsSeq(line) {
+		word = strings.Trim(word, ",:")
+		if words("user username login as account").has(previous) && !isCommon(word) || strings.Contains(word, "@") || word == "admin" || word == "root" {
+			return true
+		}
+		previous = word
+	}
+	return false
+}
