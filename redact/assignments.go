@@ -48,9 +48,8 @@ func (t *text) assignment(n name, assigner string, i int) bool {
 	case assigner == "=" && start > after && i == n.end && !looksSecret(v.text):
 		// NAME= command
 	case assigner == "=" && start == after && i == n.end, assigner == ":-":
-		if t.isSetting(n, v) {
+		if v = t.withLaterWords(n, v); t.isSetting(n, v) {
 			t.removeValue(v)
-			t.restOfSetting(n, v)
 		}
 	case assigner == "=" || assigner == ":" || assigner == "：" || assigner == "?=" || assigner == "=>" || assigner == ":=" && n.isConstant():
 		if start == after && assigner == ":" && (!looksSecret(v.text) || at(t.s, n.start-1) == ':') {
@@ -77,7 +76,7 @@ func (t *text) quotedValue(n name, v value) {
 	case words("bearer basic").has(lowerASCII(wordAfter(v.text, 0))) && some(v.text, isBlank):
 		t.credentials(v.start)
 		return
-	case !isLiteral(v.text) || isVariableName(v.text):
+	case !isLiteral(v.text) || isVariableName(v.text), strings.HasPrefix(v.text, "-----BEGIN "): // findPrivateKeys keeps a key's frame
 		return
 	case isSentence(v.text) && (!n.isConstant() || at(t.s, n.end) != '=' || !isLower(v.text[0])):
 		return
@@ -136,7 +135,7 @@ func (t *text) isSetting(n name, v value) bool {
 		return false
 	}
 	if n.kind == vague {
-		return isKeyMaterial(n, v.text) || oneOf(at(t.s, n.start-1), "?&") && len(v.text) >= 16 && looksSecret(v.text) && !all(v.text, isDigit)
+		return isKeyMaterial(n, v.text) || oneOf(at(t.s, n.start-1), "?&") && isKeyParameter(v.text)
 	}
 	if len(v.text) < 3 || isVariableName(v.text) {
 		return false
@@ -156,17 +155,6 @@ func (t *text) isSetting(n name, v value) bool {
 	return n.kind == password || n.isCompound() || looksSecret(v.text) || len(v.text) >= 8
 }
 
-// restOfSetting removes the later words of a password in a connection string, which only a semicolon ends.
-func (t *text) restOfSetting(n name, v value) {
-	if n.kind != password || at(t.s, skipBack(t.s, n.start, isBlank)-1) != ';' || at(t.s, v.next) != ' ' || n.isConstant() && n.isCompound() {
-		return
-	}
-	end := skip(near(t.s, v.next), v.next, func(c byte) bool { return isInLine(c) && !isQuote(c) && !oneOf(c, ";=") })
-	if at(t.s, end) == ';' && strings.Contains(lineBefore(t.s, n.start), "=") {
-		t.remove(v.start, end)
-	}
-}
-
 // isEntry judges `name: value` and `name = value`, which may be configuration, code or prose.
 func (t *text) isEntry(n name, v value) bool {
 	isBareToken := n.kind == token && !n.isCompound()
@@ -177,8 +165,8 @@ func (t *text) isEntry(n name, v value) bool {
 		return isKeyMaterial(n, v.text)
 	case all(v.text, isDigit):
 		return len(v.text) >= 6 || len(v.text) >= 4 && n.kind == password || len(v.text) >= 3 && isCodeNumber(n)
-	case isBareToken && len(v.text) <= 12 && all(v.text, isHex) && wordAfter(t.s, v.next) != "":
-		return false // a short commit id that opens a sentence
+	case isBareToken && isShortCommit(v.text) && wordAfter(t.s, v.next) != "":
+		return false // a commit that opens a sentence
 	case looksSecret(v.text) || looksGenerated(v.text):
 		return true
 	case len(v.text) < 4, !some(v.text, isLetter), isTechnical(lowerASCII(v.text)):
@@ -211,3 +199,26 @@ func (t *text) isWordEntry(n name, v value) bool {
 
 // isCodeNumber reports whether a name is that of a short secret number.
 func isCodeNumber(n name) bool { return words("pin otp totp cvv cvc code").ends(lowerASCII(n.text)) }
+
+// isKeyParameter judges a vaguely named parameter of a URL, where keys are shorter than elsewhere.
+func isKeyParameter(v string) bool {
+	isShortKey := len(v) >= 10 && all(v, isAlnum) && some(v, isLower) && some(v, isUpper) && surprise(v) > 4
+	return isShortKey || len(v) >= 16 && looksSecret(v) && !all(v, isDigit)
+}
+
+// withLaterWords extends a password over blanks where they do not end it: in a connection
+// string, and in an argument such as -e "PASSWORD=two words".
+func (t *text) withLaterWords(n name, v value) value {
+	if n.kind != password || v.text == "" || at(t.s, v.next) != ' ' {
+		return v
+	}
+	s := near(t.s, v.start)
+	end := skip(s, v.next, func(c byte) bool { return isInLine(c) && !isQuote(c) && !oneOf(c, ";=") })
+	opener, closer := at(s, n.start-1), at(s, end)
+	inConnectionString := opener == ';' && isUpper(n.text[0]) && !n.isConstant() && (closer == ';' || isQuote(closer) && isInWord(s[end-1]))
+	inArgument := isQuote(opener) && closer == opener && words("-e --env -d -F --data-urlencode --from-literal Environment").has(wordBefore(s, n.start))
+	if inConnectionString || inArgument {
+		v.end, v.next, v.text = end, end, s[v.start:end]
+	}
+	return v
+}

@@ -38,6 +38,10 @@ func (t *text) findInCommands() {
 			t.namedFlag(start, end)
 		case word == "echo" || word == "printf":
 			t.pipedSecret(end)
+		case strings.HasPrefix(word, "http-basic."): // poetry config http-basic.NAME USER PASSWORD
+			t.flagValue(t.valueAt(t.valueAt(end+1).next + 1))
+		case word == "config" && wordBefore(t.s, start) == "bundle":
+			t.bundlerLogin(end)
 		case strings.Count(word, ":") == 4:
 			t.pgpassEntry(start, end)
 		default:
@@ -71,7 +75,7 @@ func (t *text) argument(call *invocation, start, end int) {
 	if option := word[:strings.IndexByte(word, ':')+1]; call.attached.has(option) {
 		t.flagValue(t.valueAt(start + len(option)))
 	}
-	if word[0] != '-' {
+	if word[0] != '-' && !call.flags.has(word) {
 		if call.operands++; call.operands == call.operand && !hasAssignment(word) && word[0] != '/' {
 			t.flagValue(t.valueAt(start))
 		}
@@ -190,5 +194,16 @@ func (t *text) pgpassEntry(start, end int) {
 	if port := fields[1]; (len(port) == 4 && port[1:3] == "43" && all(port, isDigit) || port == "*" && fields[3] != "*") && !all(fields[3], isDigit) && isLiteral(fields[4]) {
 		start += strings.LastIndexByte(t.s[start:end], ':') + 1
 		t.remove(start, start+len(fields[4]))
+	}
+}
+
+// bundlerLogin handles what follows `bundle config`: options, a host, and its login.
+func (t *text) bundlerLogin(i int) {
+	v := t.valueAt(i + 1)
+	for n := 0; n < 2 && words("set --global --local").has(v.text); n++ {
+		v = t.valueAt(v.next + 1)
+	}
+	if login := t.valueAt(v.next + 1); words(".com .io .dev .org .net").ends(v.text) && looksSecret(login.text) {
+		t.removeValue(login)
 	}
 }

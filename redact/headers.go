@@ -10,8 +10,7 @@ func (t *text) credentials(i int) {
 	v := t.valueAt(i)
 	if end := i + len(scheme); isBlank(at(t.s, end)) && (schemes.has(scheme) || !looksSecret(v.text)) {
 		v = t.valueAt(end + 1)
-		if schemes.has(scheme) && isLiteral(v.text) && len(v.text) >= 6 && !isVariableName(v.text) && !isCode(v.text) &&
-			!isCommon(lowerASCII(v.text)) && kindOf(v.text) == harmless && !hasAssignment(v.text) && at(t.s, v.next-1) != '=' {
+		if schemes.has(scheme) && isCredential(v.text) && at(t.s, v.next-1) != '=' {
 			t.removeValue(v)
 			return
 		}
@@ -20,6 +19,14 @@ func (t *text) credentials(i int) {
 	if !v.quoted && !hasParameters && len(v.text) >= 6 && looksSecret(v.text) {
 		t.removeValue(v)
 	}
+}
+
+// isCredential judges the word after a scheme, which may be anything but a reference or a description.
+func isCredential(v string) bool {
+	if len(v) < 6 || !isLiteral(v) || isVariableName(v) || isCode(v) || hasAssignment(v) {
+		return false
+	}
+	return !isCommon(lowerASCII(v)) && kindOf(v) == harmless || words("dev- test- local- secret- admin- super-").starts(v)
 }
 
 const cookieAttributes words = "path domain expires max-age samesite priority theme lang locale"

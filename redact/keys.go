@@ -62,9 +62,25 @@ func (t *text) skipKeyGap(i int) int {
 		switch c := s[i]; {
 		case c == '\\' && oneOf(at(s, i+1), "nr"):
 			i++
+		case isDigit(c) && lineNumberEnd(s, i) > i:
+			i = lineNumberEnd(s, i) - 1
 		case isSpace(c), isQuote(c), oneOf(c, `\,>#`), c == '+' && isSpace(at(s, i+1)), c == '-' && at(s, i-1) == '\n' && at(s, i+1) != '-':
 		default:
 			return i
+		}
+	}
+	return i
+}
+
+// lineNumberEnd steps over the number that cat -n, grep -n or an agent's viewer puts before a line.
+func lineNumberEnd(s string, i int) int {
+	if at(s, skipBack(s, i, isBlank)-1) != '\n' {
+		return i
+	}
+	end := skip(s, i, isDigit)
+	for _, mark := range []string{"→", "\t", ":", "|", " |"} {
+		if strings.HasPrefix(s[end:], mark) {
+			return end + len(mark)
 		}
 	}
 	return i

@@ -8,9 +8,9 @@ const foreignNames words = "passwort kennwort wachtwoord senha contrasena"
 // foreignWords announce a password. Only ASCII is matched in either case, so some lack their first letter.
 var foreignWords = []string{
 	"passwort", "kennwort", "wachtwoord", "mot de passe", "mdp", "contraseña", "clave", "senha", "palavra-passe",
-	"password è", "hasło", "heslo", "jelszó", "parola", "lösenord", "passord", "adgangskode", "salasana", "şifre", "Şifre",
+	"password è", "hasło", "heslo", "jelszó", "parola:", "parolam", "parola este", "passwordnya", "lösenord", "passord", "adgangskode", "salasana", "şifre", "Şifre",
 	"kata sandi", "mật khẩu", "ароль", "κωδικός", "סיסמה", "كلمة المرور", "كلمة السر", "पासवर्ड", "รหัสผ่าน",
-	"密码", "密碼", "密钥", "口令", "パスワード", "비밀번호",
+	"密码", "密碼", "密钥", "口令", "パスワード", "비밀번호", "비번", "암호",
 }
 
 // foreignLinks end the text just before a stated value: they are other languages' "is".
@@ -32,9 +32,13 @@ func (t *text) foreignPassword(i int) {
 	const maxWords, maxBytes = 7, 90
 	line := t.s[:i+min(len(lineAfter(t.s, i)), maxBytes)]
 	for range maxWords {
+		from := i
 		i = skip(line, i, func(c byte) bool { return !isAlnum(c) && !isQuote(c) && !oneOf(c, ".,$<{[/") })
 		if i >= len(line) || oneOf(line[i], ".,") {
 			return
+		}
+		if start := skipBack(line, i, isInAlphabet); start > from && line[start-1] == ' ' {
+			i = start // the word opens with letters outside ASCII
 		}
 		v := t.valueAt(i)
 		if t.isForeignPassword(v) {
@@ -45,15 +49,32 @@ func (t *text) foreignPassword(i int) {
 	}
 }
 
+// foreignPlaces come before what a password is for or is kept in: they are other languages' "in" and "of".
+const foreignPlaces words = "в во для en do da de del du dans sur avec im auf für 在"
+
 func (t *text) isForeignPassword(v value) bool {
-	if len(v.text) >= 6 && looksSecret(v.text) && !isWeak(v.text) {
-		return true
-	}
 	lead := strings.TrimRight(lineBefore(t.lower, v.opened), " ")
-	link := lead[strings.LastIndexByte(lead, ' ')+1:]
-	if !foreignLinks.has(link) && (all(link, isLetter) || !foreignLinks.ends(link)) {
+	previous := lead[strings.LastIndexByte(lead, ' ')+1:]
+	isLinked := endsInWord(foreignLinks, previous)
+	switch {
+	case isWeak(v.text):
+		return isLinked && !isLetter(at(t.s, v.next+1))
+	case v.quoted && all(v.text, isLower):
+		isWord := len(v.text) >= 4 && t.s[v.opened] != '`' && isLiteral(v.text) && kindOf(v.text) == harmless
+		return isWord && isLinked && !strings.ContainsAny(previous, ":=")
+	case len(v.text) < 6:
+		return false
+	case some(v.text, isInAlphabet) && !some(v.text, isLetter):
+		return count(v.text, isDigit) >= 2 && isDigit(v.text[len(v.text)-1]) && isLiteral(v.text)
+	case !isLinked && (endsInWord(foreignPlaces, previous) || isShortCommit(v.text)):
 		return false
 	}
-	isQuotedWord := v.quoted && t.s[v.opened] != '`' && all(v.text, isLower) && isLiteral(v.text) && kindOf(v.text) == harmless
-	return isWeak(v.text) && !isLetter(at(t.s, v.next+1)) || isQuotedWord && len(v.text) >= 4 && !strings.ContainsAny(link, ":=")
+	return looksSecret(v.text)
+}
+
+// endsInWord reports whether s is in the set, or ends with a member in a script without blanks.
+func endsInWord(set words, s string) bool {
+	return set.has(s) || set.any(func(s, word string) bool {
+		return !isLetter(word[0]) && !isInAlphabet(word[0]) && strings.HasSuffix(s, word)
+	}, s)
 }

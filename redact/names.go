@@ -38,6 +38,7 @@ var nameRules = []struct {
 	{kind: token, suffix: "token apikey secretkey accesskey privatekey authkey appkey accountkey licensekey masterkey",
 		last: "pat jwt bearer credential credentials creds pin otp totp cvv cvc"},
 	{kind: token, last: "code", after: "access recovery backup verification auth otp fa mfa security"},
+	{kind: token, last: "team", after: "honeycomb"},
 	{kind: vague, last: "id", after: "secret"},
 	{kind: authorization, last: "authorization"},
 	{kind: cookie, last: "cookie cookies"},
@@ -49,7 +50,7 @@ var nameRules = []struct {
 var stems = []string{
 	"pass", "pw", "ps", "secret", "token", "key", "auth", "cred", "cookie", "sig", "sess", "sid", "salt", "pepper",
 	"pat", "jwt", "bearer", "pin", "otp", "cv", "hmac", "phrase", "appid", "dsn", "kennwort", "senha", "contrasena", "wachtwoord",
-	"mnemonic", "login", "code",
+	"mnemonic", "login", "code", "team",
 }
 
 // qualifiers may follow the word that matters, as in DB_PASSWORD_PROD.

@@ -10,7 +10,7 @@ const loginWords words = `password passwords passwd passphrase pass pw pwd login
 const offerWords words = "is was it's its one this type enter use using try with auth -t -k"
 
 // digestWords say that a hexadecimal string on their line is a commit or a checksum.
-const digestWords words = "git commit commits sha hash digest checksum cache merge revert branch gpg fingerprint id public primary idempotency"
+const digestWords words = "git commit commits sha hash digest checksum cache merge revert fix bug regression branch gpg fingerprint id public primary idempotency"
 
 // findNearby is the net under the rules that follow grammar: it removes a word that has the
 // shape of a secret from a line that speaks of one.

@@ -33,6 +33,11 @@ var phrases = []struct {
 	{"jwt.sign(", (*text).lastArgument},
 	{"jwt.verify(", (*text).lastArgument},
 	{"wifi.begin(", (*text).lastArgument},
+	{"new pdo(", (*text).thirdArgument},
+	{"mysqli(", (*text).thirdArgument},
+	{"mysqli_connect(", (*text).thirdArgument},
+	{"mysql_connect(", (*text).thirdArgument},
+	{"dbi->connect(", (*text).thirdArgument},
 	{"authenticate(", (*text).lastArgument},
 }
 
@@ -76,12 +81,12 @@ func (t *text) userAndPassword(i int) {
 		if i == start {
 			return
 		}
-		gap := skip(s, i, isBlank)
+		gap := skip(s, i, func(c byte) bool { return isBlank(c) || c == '`' })
 		if at(s, gap) != '/' && (at(s, i) != ':' || isSpace(at(s, i+1))) {
 			continue
 		}
 		v := t.valueAt(skip(s, gap+1, isBlank))
-		isHost := strings.Contains(s[start:i], ".") && !strings.Contains(s[start:i], "@")
+		isHost := strings.Contains(s[start:i], ".") && !strings.Contains(s[start:i], "@") || words("on under").has(wordBefore(t.lower, start))
 		isWord := at(s, i) == ':' && len(v.text) >= 5 && all(v.text, isLower) && !isCommon(v.text) && words("is are with").has(wordBefore(t.lower, start))
 		if !isHost && (looksSecret(v.text) || isWord) && !strings.Contains(v.text, "/") && (len(v.text) > 5 || !all(v.text, isDigit)) {
 			t.removeValue(v)
@@ -98,5 +103,19 @@ func (t *text) lastArgument(i int) {
 		if v.quoted && at(t.s, v.next) == ')' && isLiteral(v.text) && !isVariableName(v.text) {
 			t.removeValue(v)
 		}
+	}
+}
+
+// thirdArgument handles connect(where, "user", "…").
+func (t *text) thirdArgument(i int) {
+	v := t.valueAt(i)
+	for range 2 {
+		if at(t.s, v.next) != ',' {
+			return
+		}
+		v = t.valueAt(skip(near(t.s, v.next), v.next+1, isBlank))
+	}
+	if v.quoted && isLiteral(v.text) && !isVariableName(v.text) {
+		t.removeValue(v)
 	}
 }

@@ -56,7 +56,7 @@ func (t *text) sentence(n name) {
 				t.alternative(v.next)
 				return
 			}
-			if linked || !words("for of on in at from i we you has been should will must used here").has(word) {
+			if linked || !words("for of on in at from i we you they he she that has been should will must used here").has(word) {
 				return
 			}
 			qualified = true
@@ -85,8 +85,13 @@ func (t *text) oldAndNew(i int) bool {
 	return found
 }
 
-// alternative handles the second secret in "replace the password … with …".
+// alternative handles the second secret in "replace the password … with …" and "… and for bob it is …".
 func (t *text) alternative(i int) {
+	if n := strings.Index(lineAfter(t.lower, i), " it is "); n >= 0 && wordAfter(t.lower, i) == "and" {
+		if v := t.valueInProse(i + n + len(" it is ")); looksSecret(v.text) {
+			t.removeValue(v)
+		}
+	}
 	if link := wordAfter(t.lower, i); words("with to or not").has(link) {
 		v := t.valueInProse(i + len(link) + 2)
 		if looksSecret(v.text) && (hasPasswordSymbol(v.text) || isWordAndNumber(v.text)) {

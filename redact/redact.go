@@ -27,6 +27,7 @@ func Text(s string) string {
 		t.findRandom()
 		t.findGeneratedPasswords()
 		t.findInURLs()
+		t.findWebhooks()
 		t.findNamed()
 		t.findInCommands()
 		t.findPhrases()

@@ -9,7 +9,13 @@ import (
 func isLiteral(v string) bool {
 	lower := lowerASCII(v)
 	return some(v, func(c byte) bool { return isAlnum(c) || c >= utf8.RuneSelf }) && !oneOf(v[0], " \t,;)]}") &&
-		!nonValues.has(lower) && !words(`\x0 \xf \u`).within(lower) && !isReference(v) && !isPlaceholder(lower) && !isLocation(lower)
+		!nonValues.has(lower) && !words(`\x0 \xf \u`).within(lower) && !isReference(v) && !isPlaceholder(lower) && !isLocation(lower) && !isVersion(v)
+}
+
+// isVersion recognises 5.1.1, ^5.1.1 and a package's name:5.1.1.
+func isVersion(v string) bool {
+	number := strings.TrimLeft(v[strings.LastIndexByte(v, ':')+1:], "^~>=v")
+	return len(number) <= 10 && strings.Count(number, ".") == 2 && count(number, isDigit) == len(number)-2
 }
 
 func isReference(v string) bool {

@@ -25,6 +25,10 @@ func isInWord(c byte) bool { return c > ' ' }
 func isInLine(c byte) bool { return c != '\n' && c != '\r' }
 func isQuote(c byte) bool  { return c == '"' || c == '\'' || c == '`' }
 
+// isInAlphabet matches the bytes of two-byte letters: accented Latin, Greek, Cyrillic, Hebrew, Arabic.
+// A longer character's first byte ends such a run.
+func isInAlphabet(c byte) bool { return 0x80 <= c && c < 0xe0 }
+
 func oneOf(c byte, set string) bool { return strings.IndexByte(set, c) >= 0 }
 
 // at returns s[i]. Beyond either end of s it returns a line end.

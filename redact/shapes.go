@@ -123,7 +123,7 @@ func isSentence(v string) bool {
 	if !some(v, isBlank) {
 		return false
 	}
-	return words("password passwords token tokens key passwort passe contrase the your must is not be to of for required invalid enter please").hasPartOf(v) ||
+	return words("password passwords token tokens api passwort passe contrase the your must is not be to of for required invalid enter please").hasPartOf(v) ||
 		some(v, func(c byte) bool { return c >= utf8.RuneSelf }) || strings.HasSuffix(v, ".") || strings.HasSuffix(v, ": ")
 }
 
@@ -160,3 +160,8 @@ func isLeet(word string) bool {
 
 // hasAssignment reports whether v holds an equals sign that is not base64's padding.
 func hasAssignment(v string) bool { return strings.Contains(strings.TrimRight(v, "="), "=") }
+
+// isShortCommit recognises an abbreviated commit id. A word and a number, such as abc12345, is none.
+func isShortCommit(v string) bool {
+	return len(v) >= 7 && len(v) <= 12 && all(v, isHex) && !all(v, isDigit) && !some(v, isUpper) && !isWordAndNumber(v)
+}

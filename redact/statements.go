@@ -29,7 +29,7 @@ func (s statement) isSecret() bool {
 		return false // "move the password to Vault"
 	case looksGenerated(v):
 		return s.linked || !strings.Contains(v, "/") || isRandom(v)
-	case all(v, isDigit):
+	case all(v, isDigit), isCodeNumber(s.name) && all(strings.ReplaceAll(v, "-", ""), isDigit):
 		return s.isSecretNumber()
 	case !s.linked && s.isDirective():
 		return !functionWords.has(lowerASCII(v))
@@ -91,7 +91,8 @@ func (s statement) isPasswordDespiteName() bool {
 		return false
 	}
 	isNoun := words("and with the my").has(s.beforeName())
-	return isAlnum(v[0]) && strings.ContainsAny(v, "!@#$%") || isNoun && all(v, isAlnum) || strings.Contains(s.lead(), "user")
+	return isAlnum(v[0]) && strings.ContainsAny(v, "!@#$%") || isNoun && all(v, isAlnum) || strings.Contains(s.lead(), "user") ||
+		isWordAndNumber(v) && s.name.kind == password && s.lowerName() != "pass"
 }
 
 func (s statement) isQuotedPassword() bool {

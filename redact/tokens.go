@@ -21,7 +21,7 @@ var vendors = []struct {
 	{"SG. key- xkeysib- re_", 30, "."},
 	{"SK", 32, ""},
 	// Payment
-	{"sk_live_ sk_test_ rk_live_ rk_test_ whsec_ sq0atp- sq0csp- rzp_live_ shpat_ shpss_ shpca_ shppa_", 10, ""},
+	{"sk_live_ sk_test_ rk_live_ rk_test_ whsec_ sq0atp- sq0csp- rzp_live_ shpat_ shpss_ shpca_ shppa_ APP_USR-", 10, ""},
 	{"access_token$production$ access_token$sandbox$", 30, "$"},
 	// AI
 	{"sk- sk_ hf_ gsk_ r8_ xai- pplx- nvapi- lsv2_ pcsk_ tvly- fw_", 20, ""},

@@ -49,6 +49,8 @@ var tools = []tool{
 	{names: "net", after: "user", operand: 2},
 	{names: "vault", after: "login unseal", operand: 1},
 	{names: "wpa_passphrase", after: "wpa_passphrase", operand: 2},
+	{names: "wandb cargo", after: "login", operand: 1},
+	{names: "signtool", after: "sign", flags: "/p"},
 	{names: "ngrok", after: "authtoken add-authtoken", operand: 1},
 }
 

@@ -2,44 +2,12 @@ package redact
 
 import "strings"
 
-// webhooks are addresses whose remainder is a secret.
-var webhooks = []string{
-	"hooks.slack.com/services/", "hooks.slack.com/workflows/", "hooks.slack.com/triggers/",
-	"discord.com/api/webhooks/", "discordapp.com/api/webhooks/",
-	"webhook.office.com/webhookb2/", "outlook.office.com/webhook/",
-	"hooks.zapier.com/hooks/catch/", "maker.ifttt.com/trigger/", "api.telegram.org/bot",
-	"open.feishu.cn/open-apis/bot/v2/hook/", "api.netlify.com/build_hooks/", "api.vercel.com/v1/integrations/deploy/",
-	"events.pagerduty.com/integration/", "hc-ping.com/",
-	"infura.io/v3/", "infura.io/ws/v3/", "alchemy.com/v2/",
-}
-
 func isInURL(c byte) bool { return !isSpace(c) && !isQuote(c) && !oneOf(c, `<>\`) && c < 0x80 }
 
-// findInURLs removes passwords in URLs and DSNs, and the secret part of webhook addresses.
-// Query parameters are fields.
+// findInURLs removes passwords in URLs and DSNs. Query parameters are fields.
 func (t *text) findInURLs() {
 	for _, end := range occurrences(t.s, "://") {
 		t.userInfo(end)
-	}
-	for _, webhook := range webhooks {
-		done := 0
-		for _, start := range occurrences(t.lower, webhook) {
-			if start < done {
-				continue
-			}
-			done = skip(t.s, start, func(c byte) bool { return isSlug(c) || oneOf(c, "/@:") })
-			if path := t.s[start:done]; len(path) >= 12 && (some(path, isDigit) || some(path, isUpper) && some(path, isLower)) && !isPlaceholder(t.lower[start:done]) {
-				t.remove(start, done)
-			}
-		}
-	}
-	for _, path := range []string{"/hooks/", "/webhook/", "/webhooks/"} {
-		for start, end := range occurrences(t.s, path) {
-			key := t.s[end:skip(t.s, end, isSlug)]
-			if looksGenerated(key) && strings.Contains(t.s[skipBack(t.s, start, isInURL):start], "://") {
-				t.remove(end, end+len(key))
-			}
-		}
 	}
 	for start, end := range occurrences(t.s, "@") {
 		t.dsn(start, end)
@@ -49,7 +17,7 @@ func (t *text) findInURLs() {
 // userInfo handles user:password@host. Passwords are often pasted unescaped, so the last @ counts.
 func (t *text) userInfo(start int) {
 	url, _, _ := strings.Cut(t.s[start:], "://")
-	url = url[:skip(url, 0, isInURL)]
+	url = url[:skip(url, 0, func(c byte) bool { return isInURL(c) || isInAlphabet(c) })]
 	user := skip(url, 0, func(c byte) bool { return !oneOf(c, ":/?#") })
 	if at(url, user) != ':' || at(url, 0) == '[' {
 		if key, _, ok := strings.Cut(url[:user], "@"); ok && looksGenerated(key) {
@@ -73,7 +41,7 @@ func (t *text) userInfo(start int) {
 			host = last + 1
 		}
 	}
-	if strings.Contains(url[:user], "@") {
+	if words("@ %40").within(url[:user]) {
 		t.remove(start, start+user)
 	}
 	secret := rest[:strings.LastIndexByte(rest[:host], '@')]

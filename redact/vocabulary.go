@@ -3,7 +3,8 @@ package redact
 // weakPasswords are secrets wherever a password is expected, though they read as words.
 const weakPasswords words = `changeme changeit letmein qwerty qwertyuiop asdfgh asdfghjkl iloveyou swordfish opensesame
 	admin root toor guest postgres monkey dragon sunshine princess football baseball superman batman shadow
-	welcome raspberry vagrant minioadmin supersecret topsecret mysecret mypassword secretpassword trustno`
+	welcome raspberry vagrant minioadmin supersecret topsecret mysecret mypassword secretpassword trustno
+	secreto geheim azerty motdepasse`
 
 // nonValues are the words that fill a secret's place when there is no secret.
 const nonValues words = `true false yes no on off null nil none undefined empty unset required optional n/a na

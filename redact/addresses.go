@@ -28,19 +28,14 @@ func (t *text) findAddressesAt(atSign string) {
 			start = skipBack(t.s, start-1, isName)
 		}
 		start = skip(t.s[:sign], start, func(c byte) bool { return !isAlnum(c) && c < utf8.RuneSelf })
-		domain := strings.TrimRight(t.lower[host:skip(near(t.s, host), host, isName)], ".-_")
+		domain := strings.TrimRight(t.lower[host:domainEnd(near(t.s, host), host)], ".-_")
 		end := host + len(domain)
 		dot := strings.LastIndexByte(domain, '.')
 		if start == sign || dot < 1 || len(domain)-dot < 3 || !all(domain[dot+1:], isLetter) || notDomains.has(domain[dot+1:]) {
 			continue
 		}
-		word := t.s[skipBack(t.s, start, isInURL):start]
-		inURL := strings.Contains(word, "://") && !strings.ContainsAny(word[strings.Index(word, "://")+3:], "/?")
-		hasPathOrPort := at(t.s, end) == ':' && (oneOf(at(t.s, end+1), "/~.$") || all(wordAfter(t.s, end+1), isDigit) && !isBlank(at(t.s, end+1)))
-		isRemote := hasPathOrPort || t.isRemoteArgument(start)
-		inURL = inURL || sign-start == reach
-		if inURL || isRemote || at(t.s, end) == '(' ||
-			words("git hg noreply no-reply").has(t.lower[start:sign]) {
+		isRole := words("git hg noreply no-reply").has(t.lower[start:sign])
+		if isRole || sign-start == reach || at(t.s, end) == '(' || t.isInURLsHost(start) || t.isRemoteArgument(start) || t.hasPathOrPort(start, end) {
 			continue
 		}
 		t.remove(start, end)
@@ -50,6 +45,15 @@ func (t *text) findAddressesAt(atSign string) {
 			}
 		}
 	}
+}
+
+// domainEnd allows accents in every label but the last, which other text may follow closely.
+func domainEnd(s string, i int) int {
+	end := skip(s, i, isName)
+	if wide := skip(s, end, func(c byte) bool { return isSlug(c) || isInAlphabet(c) }); at(s, wide) == '.' && isLetter(at(s, wide+1)) {
+		return skip(s, wide, isName)
+	}
+	return end
 }
 
 // withAccents moves the start of a name back over Latin letters outside ASCII.
@@ -64,6 +68,22 @@ func withAccents(s string, start int) int {
 	return start
 }
 
+// isInURLsHost reports whether i is before a URL's path, or in a handle such as /@name@host.
+func (t *text) isInURLsHost(i int) bool {
+	_, rest, isURL := strings.Cut(t.s[skipBack(t.s, i, isInURL):i], "://")
+	return isURL && (!strings.ContainsAny(rest, "/?") || strings.HasSuffix(rest, "/@"))
+}
+
+// hasPathOrPort tells user@host:path from an address that a colon follows.
+func (t *text) hasPathOrPort(start, end int) bool {
+	if at(t.s, end) != ':' || isSpace(at(t.s, end+1)) {
+		return false
+	}
+	path := t.s[end+1 : skip(near(t.s, end), end+1, func(c byte) bool { return isName(c) || c == '/' })]
+	return oneOf(t.s[end+1], "/~.$") || all(wordAfter(path, 0), isDigit) || strings.Contains(path, "/") || strings.HasSuffix(path, ".git") ||
+		words("clone push pull fetch remote").hasPartOf(lineBefore(t.s, start))
+}
+
 func (t *text) isRemoteArgument(i int) bool {
 	line := lineBefore(t.lower, i)
 	line = line[strings.LastIndexAny(line, ";|&,")+1:]
@@ -73,49 +93,4 @@ func (t *text) isRemoteArgument(i int) bool {
 		found = remoteTools.has(word) || word == "ssh-copy-id" || found && !words("key keys access for and email").has(word)
 	}
 	return found
-}
-
-// cardPrefixes open the numbers of the major card networks.
-const cardPrefixes words = "4 51 52 53 54 55 22 23 24 25 26 27 30 34 35 36 37 38 60 62 64 65"
-
-// findCards removes payment card numbers: a network's prefix, its grouping and a valid check digit.
-func (t *text) findCards() {
-	for start, end := range runs(t.s, isDigit) {
-		before := at(t.s, start-1)
-		if end-start < 4 || isIdent(before) || oneOf(before, ".-/") && isAlnum(at(t.s, start-2)) {
-			continue
-		}
-		if before == ' ' && start-1-skipBack(t.s, start-1, isDigit) == 4 && end-start == 4 {
-			continue // a column in a table of numbers
-		}
-		digits := t.s[start:end]
-		if separator := at(t.s, end); len(digits) == 4 && oneOf(separator, " -") {
-			for len(digits) < 14 && at(t.s, end) == separator {
-				next := skip(near(t.s, end), end+1, isDigit)
-				if next-end-1 < 4 {
-					break
-				}
-				digits, end = digits+t.s[end+1:next], next
-			}
-		}
-		after := at(t.s, end)
-		if isIdent(after) || oneOf(after, ".-") && isAlnum(at(t.s, end+1)) {
-			continue
-		}
-		if (len(digits) == 16 || digits[0] == '3' && (len(digits) == 14 || len(digits) == 15)) && cardPrefixes.starts(digits) && passesLuhn(digits) {
-			t.remove(start, end)
-		}
-	}
-}
-
-func passesLuhn(digits string) bool {
-	sum := 0
-	for i := range len(digits) {
-		digit := int(digits[len(digits)-1-i] - '0')
-		if i%2 == 1 {
-			digit = digit*2%10 + digit/5
-		}
-		sum += digit
-	}
-	return sum%10 == 0
 }
