@@ -24,8 +24,11 @@ func (e *era) meet(group git.Blamed, noted bool) {
 	}
 }
 
-// reaches reports whether an agent's lines can lie below a commit.
+// reaches reports whether an agent's lines can lie in or below a commit.
 func (e *era) reaches(ctx context.Context, b *Blamer, group git.Blamed) (bool, error) {
+	if len(b.records[group.Commit]) > 0 {
+		return true, nil
+	}
 	if reaches, known := e.probed[group.Commit]; known || b.store.Tip() == "" {
 		return reaches, nil
 	}

@@ -45,7 +45,7 @@ type answer struct {
 	git.Blamed
 	open   []git.BlamedLine       // those that no record explains
 	owners map[int]*record.Record // by line of the commit's file
-	covers bool                   // an agent's lines can lie below the commit
+	covers bool                   // an agent's lines can lie in or below the commit
 	likely bool                   // some of them may be older lines of the same file
 }
 
