@@ -3,6 +3,7 @@ package hook
 import (
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"gitvow/git"
 	"gitvow/internal/agent"
@@ -46,7 +47,9 @@ func (w *workspace) beforeEdit(call session.Call) error {
 	}
 	for _, path := range paths {
 		flight.Files = append(flight.Files, snapshot.Change{Path: path, Before: r.Version(path)})
-		flight.Proposed = flight.Proposed.With(authorship.SignatureOf(strings.Split(strings.Join(files[path].Written, "\n"), "\n")))
+		if written := strings.Join(files[path].Written, "\n"); len(written) <= snapshot.MaxFileSize { // else no snapshot will hold it
+			flight.Proposed = flight.Proposed.With(authorship.SignatureOf(strings.Split(written, "\n")))
+		}
 	}
 	return flight.Save(&w.Repository)
 }
@@ -141,5 +144,9 @@ func (w *workspace) explainEdit(r *snapshot.Recorder, change *snapshot.Change, f
 
 // plainText is a file as clients report it: without a byte order mark, with bare line feeds, and valid UTF-8.
 func plainText(content string) string {
-	return string([]rune(strings.ReplaceAll(strings.TrimPrefix(content, "\ufeff"), "\r\n", "\n")))
+	content = strings.ReplaceAll(strings.TrimPrefix(content, "\ufeff"), "\r\n", "\n")
+	if utf8.ValidString(content) {
+		return content
+	}
+	return string([]rune(content))
 }
