@@ -4,6 +4,18 @@ package e2e
 
 import "testing"
 
+// A headless run refuses what a hook asks about, and the model gets only the reason.
+func TestClaudeAsksNobody(t *testing.T) {
+	t.Parallel()
+	s := newSession(t, claude{})
+	s.claudeMode = "default"
+	s.person("echo unsaved >>list.txt")
+	told := s.turn("Clean up.", run("git reset --hard"))
+	s.person("grep -q unsaved list.txt")
+	s.turn("approve "+s.find(told[0], `gitvow approve (\w+)`), run("git reset --hard"))
+	want(s, "list.txt", s.person("cat list.txt"), "one\ntwo\nthree")
+}
+
 // A patch holds several files and may come through the shell, and both sets of entries fire.
 func TestCodexPatches(t *testing.T) {
 	t.Parallel()

@@ -135,6 +135,13 @@ var scenarios = []struct {
 		s.person("grep -q checks .gitvow/policy.json")
 		want(s, "lines", s.record("HEAD").lines(), "sub/a.txt=2-2")
 	}},
+	{"nested_repository", func(s *session) {
+		s.person(`git init -q inner && echo '{"bash_deny":[{"command":"touch forbidden"}]}' >.gitvow/policy.json`)
+		// Only Claude Code's shell stays where cd took it.
+		told := s.turn("Work inside.", runIn("inner", "touch forbidden"), run("cd inner"), run("touch forbidden"))
+		s.find(told[0], "policy.bash_deny")
+		s.find(told[2], "policy.bash_deny")
+	}},
 	{"share", func(s *session) {
 		// Gemini's shell runs no git hooks.
 		s.person("gitvow install --share --agent " + s.client.name() + " && git switch -qc topic")

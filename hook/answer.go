@@ -40,17 +40,24 @@ func (h *handler) decide(result gate.Result) (agent.Answer, []session.Decision) 
 		state.Settle(all)
 		return agent.Answer{}, nil
 	}
+	request := session.Request{Call: fingerprint, Subject: h.subject(), Rules: rules, Asked: h.event.CanAsk}
 	if h.event.CanAsk {
-		return agent.Answer{Ask: true, Reason: "gitvow asks first. " + messages(open)}, all
+		reason := "gitvow asks first. " + messages(open)
+		if h.event.Unattended && h.unsaved == nil { // the client may refuse at once, and tell the model the reason
+			reason += "\nIf the person was not asked and it is needed, " + howToApprove(state.Request(request))
+		}
+		return agent.Answer{Ask: true, Reason: reason}, all
 	}
 	h.note(rules, session.Blocked)
 	reason := "gitvow needs the person's approval for this. " + messages(open) + "\n"
 	if h.unsaved != nil {
 		return agent.Answer{Block: true, Reason: reason + "Approvals cannot be stored (" + oneLine(h.unsaved) + "), so ask them to run it themselves."}, nil
 	}
-	code := state.Request(session.Request{Call: fingerprint, Subject: h.subject(), Rules: rules})
-	return agent.Answer{Block: true, Reason: reason + fmt.Sprintf(
-		"If it is needed, stop and ask them to run `gitvow approve %s` or to reply `approve %[1]s`, then repeat this exact call.", code)}, nil
+	return agent.Answer{Block: true, Reason: reason + "If it is needed, " + howToApprove(state.Request(request))}, nil
+}
+
+func howToApprove(code string) string {
+	return fmt.Sprintf("stop and ask them to run `gitvow approve %s` or to reply `approve %[1]s`, then repeat this exact call.", code)
 }
 
 func messages(findings []gate.Finding) string {

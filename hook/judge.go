@@ -11,29 +11,42 @@ import (
 	"gitvow/internal/policy"
 )
 
-// judge puts the call to the gate. Another repository that the call writes to adds its own policy's rules.
+// judge puts the call to the gate. The session's project, when the call starts outside it, and each
+// other repository that the call writes to add their own policies' rules.
 func (h *handler) judge() gate.Result {
 	result := judgeWith(h.gate, h.event.Call)
-	if !result.Effects.Writes {
+	moved := h.event.Project != "" && h.event.Project != h.event.Dir
+	if !result.Effects.Writes && !moved {
 		return result
 	}
+	here, written := h.here(), result.Effects.Dirs
 	var judged []string
-	if here := h.here(); here != nil {
+	if here != nil {
 		judged = append(judged, here.Root)
 	}
-	for _, path := range result.Effects.Dirs {
-		w, err := git.Find(path)
-		if err != nil || slices.Contains(judged, w.Root) {
-			continue
+	add := func(w *git.Worktree) {
+		if slices.Contains(judged, w.Root) {
+			return
 		}
 		judged = append(judged, w.Root)
 		if _, err := os.Stat(policy.File(w.Root)); err != nil {
-			continue
+			return
 		}
 		if other := judgeWith(gate.Open(h.ctx, w.Root), h.event.Call); len(judged) == 1 && result.Verdict != gate.Deny {
 			result = other // the session has no repository of its own
 		} else {
 			result = stricter(result, other)
+		}
+	}
+	if moved {
+		// Another worktree of the project has its own copy of the policy.
+		if w, err := git.Find(h.event.Project); err == nil && (here == nil || here.CommonDir != w.CommonDir) {
+			add(w)
+		}
+	}
+	for _, path := range written {
+		if w, err := git.Find(path); err == nil {
+			add(w)
 		}
 	}
 	return result

@@ -16,8 +16,9 @@ type adapter struct {
 
 	// events are its own event names. Claude Code's are understood for every agent.
 	events []eventName
-	// recognises reports whether a payload is this agent's, whichever entry it came through. Optional.
-	recognises func(object) bool
+	// recognises reports whether a payload that came through the default agent's entries is this
+	// agent's: clients run or import those. Optional.
+	recognises func(payload) bool
 	// decode completes an event whose common fields are filled in.
 	decode func(*Event, payload) error
 	// encode is optional: by default a block is exit code 2 with the reason on stderr.
@@ -95,8 +96,9 @@ func Decode(name, event string, data []byte, getenv func(string) string) (Event,
 		return Event{Kind: anyKind(event), Agent: name}, err
 	}
 	fields, err := parsePayload(data)
+	p := payload{object: fields, event: event, getenv: getenv}
 	for _, other := range adapters {
-		if other.recognises != nil && other.recognises(fields) {
+		if a == adapters[0] && other.recognises != nil && other.recognises(p) {
 			a = other
 		}
 	}
@@ -107,7 +109,6 @@ func Decode(name, event string, data []byte, getenv func(string) string) (Event,
 	if err != nil {
 		return e, err
 	}
-	p := payload{object: fields, event: event, getenv: getenv}
 	// One entry can receive several events of a kind, such as a tool's success and its failure.
 	if sent := p.text("hook_event_name"); a.kind(sent) == e.Kind {
 		p.event = sent
@@ -119,7 +120,7 @@ func Decode(name, event string, data []byte, getenv func(string) string) (Event,
 	if err != nil {
 		return Event{Kind: e.Kind, Agent: e.Agent}, err
 	}
-	if e.Call.Echoes = a.echoes && e.isCall(); e.Call.Kind == MCP {
+	if e.Call.Echoes = a.echoes && e.isCall(); e.Call.Kind == MCP && e.Call.Input == "" {
 		e.Call.Input = p.callInput(e.Call.Tool)
 	} else if e.Kind == BeforeTool && e.Call.Kind == Edit && e.Call.Input == "" {
 		e.Call.Input = replacedBy(p.get("tool_input").object())

@@ -57,7 +57,7 @@ var claudeEvents = []eventName{
 }
 
 func decodeClaude(e *Event, p payload) error {
-	e.PromptID = p.text("prompt_id")
+	e.PromptID, e.Project = p.text("prompt_id"), p.getenv("CLAUDE_PROJECT_DIR")
 	for cron := range p.get("session_crons").items() {
 		if prompt := typedText(cron.get("prompt").text()); prompt != "" {
 			e.Scheduled = append(e.Scheduled, prompt)
@@ -88,7 +88,7 @@ func decodeClaude(e *Event, p payload) error {
 	e.Call.Alone = true
 	e.Call.ensureID()
 	if e.Kind == BeforeTool {
-		e.CanAsk = claudeCanAsk(p)
+		e.CanAsk, e.Unattended = claudeCanAsk(p), p.getenv("CLAUDE_CODE_SESSION_ATTENDED") == "0"
 	} else {
 		claudeResult(&e.Call, p, input)
 	}

@@ -2,6 +2,8 @@ package agent
 
 import (
 	"cmp"
+	"os"
+	"path/filepath"
 	"strings"
 
 	"gitvow/settings"
@@ -11,6 +13,9 @@ var codex = adapter{
 	name:   "codex",
 	title:  "Codex CLI",
 	echoes: true,
+	recognises: func(p payload) bool {
+		return p.text("turn_id") != "" && p.get("prompt_id") == nil || strings.HasPrefix(filepath.Base(p.text("transcript_path")), "rollout-")
+	},
 	decode: decodeCodex,
 	transcript: transcriptFormat{
 		markers:   []string{`"item_completed"`, `"token_usage_record"`, `"assistant"`, `"turn_context"`, `"session_meta"`},
@@ -47,6 +52,7 @@ func decodeCodex(e *Event, p payload) error {
 	if !e.isCall() {
 		return nil
 	}
+	e.Project, _ = os.Getwd() // the hook stays where the session began
 	input, err := p.input()
 	if err != nil {
 		return err

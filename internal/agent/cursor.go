@@ -26,8 +26,8 @@ var cursor = adapter{
 		{"stop", Stop},
 	},
 	// Cursor also runs Claude Code's entries, with its own payloads.
-	recognises: func(p object) bool {
-		return p.get("cursor_version") != nil || p.get("conversation_id") != nil && p.get("workspace_roots") != nil
+	recognises: func(p payload) bool {
+		return p.text("cursor_version") != "" || p.get("conversation_id") != nil && p.get("workspace_roots") != nil
 	},
 	decode: decodeCursor,
 	encode: encodeCursor,
@@ -72,14 +72,15 @@ func cursorCommand(arguments, _ string, scope Scope, site Site) string {
 	case scope != User || site.Program == "":
 		return "gitvow " + arguments
 	case runtime.GOOS != "windows" && strings.ContainsAny(site.Program, "$`\"\\"):
-		return "'" + strings.ReplaceAll(site.Program, "'", `'\''`) + "' " + arguments
+		return shellWord(site.Program) + " " + arguments
 	}
 	return `"` + site.Program + `" ` + arguments
 }
 
 func decodeCursor(e *Event, p payload) error {
 	e.SessionID, e.PromptID = cmp.Or(p.text("conversation_id"), e.SessionID), p.text("generation_id")
-	e.Dir = cursorDir(e.Dir, p)
+	e.Project = cursorWorkspace(e.Dir, p)
+	e.Dir = absolute(e.Project, cursorPath(p.text("cwd")))
 	if !e.isCall() {
 		return nil
 	}
@@ -113,20 +114,22 @@ func decodeCursor(e *Event, p payload) error {
 	case "Write":
 		return e.edit(cursorFile(input), writtenBy(input))
 	case "Delete":
-		return e.edit(cursorFile(input), []string{})
+		return e.remove(cursorFile(input))
+	}
+	if call.Kind == MCP {
+		call.Input = p.callInput(call.ID) // which leaves out the server, as one of the announcements does
 	}
 	return nil
 }
 
-// cursorDir prefers the workspace to the hook's own directory, which for a user's hooks is ~/.cursor.
-func cursorDir(own string, p payload) string {
+// cursorWorkspace prefers the workspace to the hook's own directory, which for a user's hooks is ~/.cursor.
+func cursorWorkspace(own string, p payload) string {
 	var root string
 	for first := range p.get("workspace_roots").items() {
 		root = first.text()
 		break
 	}
-	root = absolute(own, cursorPath(cmp.Or(root, p.getenv("CURSOR_PROJECT_DIR"))))
-	return absolute(root, cursorPath(p.text("cwd")))
+	return absolute(own, cursorPath(cmp.Or(root, p.getenv("CURSOR_PROJECT_DIR"))))
 }
 
 // cursorPath turns the form /c:/project, which Cursor uses on Windows, into a path.

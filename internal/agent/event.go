@@ -23,6 +23,7 @@ type Event struct {
 	Agent      string // claude, codex, gemini, cursor
 	SessionID  string
 	Dir        string // where the session works
+	Project    string // where it was started, if the client lets Dir move away from there
 	Transcript string // on a Codex subagent's event, that subagent's own file
 	Model      string
 
@@ -32,8 +33,9 @@ type Event struct {
 	Prompt   string // as the person typed it; empty when a machine wrote it
 	PromptID string
 
-	Call   Call
-	CanAsk bool // BeforeTool: the client will put a question to the person
+	Call       Call
+	CanAsk     bool // BeforeTool: the client does not run a call that a hook asks about without a yes
+	Unattended bool // BeforeTool: there may be nobody to give it
 
 	Scheduled []string // Stop: prompts that the model has scheduled for itself
 }

@@ -2,19 +2,20 @@ package agent
 
 import (
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"gitvow/settings"
 )
 
 var gemini = adapter{
-	name:  "gemini",
-	title: "Gemini CLI",
-	events: []eventName{
-		{"BeforeAgent", Prompt},
-		{"BeforeTool", BeforeTool},
-		{"AfterTool", AfterTool},
-		{"AfterAgent", Stop},
+	name:   "gemini",
+	title:  "Gemini CLI",
+	events: geminiEvents,
+	recognises: func(p payload) bool {
+		event, session := p.text("hook_event_name"), p.text("session_id")
+		return slices.ContainsFunc(geminiEvents, func(n eventName) bool { return n.name == event }) ||
+			session != "" && session == p.getenv("GEMINI_SESSION_ID")
 	},
 	decode: decodeGemini,
 	transcript: transcriptFormat{
@@ -47,6 +48,13 @@ var gemini = adapter{
 		hookFiles:   []string{"trustedFolders.json"},
 		systemFiles: []HookFile{{Dir: "gemini-cli", Name: "settings.json"}},
 	},
+}
+
+var geminiEvents = []eventName{
+	{"BeforeAgent", Prompt},
+	{"BeforeTool", BeforeTool},
+	{"AfterTool", AfterTool},
+	{"AfterAgent", Stop},
 }
 
 func decodeGemini(e *Event, p payload) error {

@@ -1,6 +1,9 @@
 package agent
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 const patchStart, patchEnd = "*** Begin Patch", "*** End Patch"
 
@@ -46,11 +49,14 @@ func patchFiles(dir, patch string) []File {
 	return files
 }
 
+func appliesPatch(program string) bool { return program == "apply_patch" || program == "applypatch" }
+
 // shellPatchFiles lists the files of a patch that a command hands to apply_patch. Codex takes over
 // such a command, also after one "cd DIR &&".
 func shellPatchFiles(dir, command string) []File {
 	before, patch, ok := strings.Cut(command, patchStart)
-	if !ok || !strings.Contains(before, "apply_patch") && !strings.Contains(before, "applypatch") {
+	words := strings.FieldsFunc(before, func(r rune) bool { return strings.ContainsRune(" \t\r\n;&|<>()/\"'", r) })
+	if !ok || !slices.ContainsFunc(words, appliesPatch) {
 		return nil
 	}
 	if rest, ok := strings.CutPrefix(strings.TrimSpace(before), "cd "); ok {
@@ -73,8 +79,7 @@ func shellPatchInput(command string) string {
 		before = rest
 	}
 	program, delimiter, _ := strings.Cut(before, "<<")
-	if program = strings.TrimSpace(program); program != "apply_patch" && program != "applypatch" ||
-		strings.Trim(delimiter, `-'" `) != strings.TrimSpace(command[end:]) {
+	if !appliesPatch(strings.TrimSpace(program)) || strings.Trim(delimiter, `-'" `) != strings.TrimSpace(command[end:]) {
 		return command
 	}
 	return command[start:end]

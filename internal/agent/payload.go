@@ -68,13 +68,8 @@ func (p payload) input() (object, error) {
 	return p.get("tool_input").object(), nil
 }
 
-// callInput is the same for two announcements of one MCP call, though one may lack the server's
-// name or hold the arguments in a string.
+// callInput is the same for two announcements of one MCP call, though one may hold the arguments in a string.
 func (p payload) callInput(tool string) string {
-	server, name, _ := strings.Cut(strings.TrimPrefix(tool, mcpPrefix), "__")
-	if p.get("cursor_version") != nil {
-		server = ""
-	}
 	arguments := []byte(p.get("tool_input"))
 	if text := p.text("tool_input"); text != "" {
 		arguments = []byte(text)
@@ -83,7 +78,7 @@ func (p payload) callInput(tool string) string {
 	if json.Compact(&compact, arguments) == nil {
 		arguments = compact.Bytes()
 	}
-	return server + " " + name + " " + string(arguments)
+	return tool + " " + string(arguments)
 }
 
 func wrongField(name, want string) error {
@@ -107,6 +102,21 @@ func (e *Event) edit(path string, written []string) error {
 	e.Call.Kind, e.Call.Files = Edit, []File{{Path: absolute(e.Dir, path), Written: written}}
 	return nil
 }
+
+// remove makes the event's call the removal of a path. That of a directory is the command that
+// would do the same, so that the gate and the snapshots look at all that it holds.
+func (e *Event) remove(path string) error {
+	if err := e.edit(path, []string{}); err != nil {
+		return err
+	}
+	path = e.Call.Files[0].Path
+	if info, err := os.Lstat(path); err == nil && info.IsDir() {
+		e.Call.Kind, e.Call.Command, e.Call.Dir, e.Call.Files = Shell, "rm -rf "+shellWord(filepath.ToSlash(path)), e.Dir, nil
+	}
+	return nil
+}
+
+func shellWord(text string) string { return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'" }
 
 // writtenBy returns the texts that an editing tool's arguments put into a file, or nil.
 func writtenBy(input object) []string {

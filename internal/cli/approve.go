@@ -106,7 +106,8 @@ func (c *Approve) list(console *Console, ids []string) error {
 		console.say("Nothing waits for approval.")
 	}
 	for _, call := range calls {
-		about := fmt.Sprintf("%s · %s in %s · %s ago", strings.Join(call.Rules, ", "), agent.Title(call.Agent), call.Dir, time.Since(call.Time).Round(time.Second))
+		about := fmt.Sprintf("%s · %s session %s in %s · %s ago", strings.Join(call.Rules, ", "), agent.Title(call.Agent),
+			printable.Cut(call.SessionID, 9), call.Dir, time.Since(call.Time).Round(time.Second))
 		console.printf("%s  %s\n        %s\n", console.paint(yellow, call.Code), printable.Line(call.Subject), console.paint(dim, printable.Line(about)))
 	}
 	return nil

@@ -33,6 +33,7 @@ type Request struct {
 	Call     string     `json:"call"`    // a hash of exactly what would run, and where
 	Subject  string     `json:"subject"` // redacted
 	Rules    []Decision `json:"rules"`
+	Asked    bool       `json:"asked,omitempty"` // the client was asked too, and may get the answer
 	Time     time.Time  `json:"time"`
 	Approved time.Time  `json:"approved,omitzero"`
 	Prompt   string     `json:"prompt,omitempty"` // the prompt that approved it, if one did
@@ -184,8 +185,11 @@ func (s *State) Defer(rules []Deferred) {
 	s.Gate.AtCommit = keepLatest(s.Gate.AtCommit, rules, func(a, b Deferred) bool { return a == b })
 }
 
-// Settle forgets the deferred rules that the person has now confirmed.
+// Settle forgets the deferred rules that the person has now confirmed, and the codes that they did not need for it.
 func (s *State) Settle(confirmed []Decision) {
+	s.Gate.Requests = slices.DeleteFunc(s.Gate.Requests, func(r Request) bool {
+		return r.Asked && r.Used.IsZero() && !slices.ContainsFunc(r.Rules, func(d Decision) bool { return !slices.Contains(confirmed, d) })
+	})
 	s.Gate.AtCommit = slices.DeleteFunc(s.Gate.AtCommit, func(d Deferred) bool {
 		return slices.ContainsFunc(confirmed, func(c Decision) bool { return c.Rule == d.Rule && c.Subject == d.Subject })
 	})
