@@ -100,6 +100,7 @@ func (b *bench) commits() {
 	baseline := fmt.Sprintf("`rev-parse` %.1f ms", m[0])
 	row{"Recording a 20-file commit", baseline, "ms", m[1], 30 * m[0], 0}.print()
 	row{"The same with 10,000 older notes and 500 older sessions", baseline, "ms", m[2], 30 * m[0], 0}.print()
+	old.hook(old.Start()) // the day's first also looks for expired snapshots
 	row{"Git children of a catch-up with nothing new", "", "", float64(old.gitChildren(func() { old.hook(old.Start()) })), 1, 0}.print()
 
 	fresh.edit(0) // a pending claim on a file that the pulled commits change

@@ -151,12 +151,12 @@ type ranOn struct{ before, after git.ID }
 
 func (t ranOn) forCheck(check gate.Check) git.ID {
 	switch {
-	case !check.WritesBefore || t.before == t.after:
+	case !check.WritesBefore:
 		return t.before
 	case !check.WritesAfter:
 		return t.after
 	}
-	return ""
+	return "" // even when nothing changed in the end, as with git stash before it and git stash pop after
 }
 
 func (w *workspace) recordChecks(call session.Call, end ending, trees ranOn) error {

@@ -26,6 +26,7 @@ type Chain struct {
 	Linked    string        `json:"linked,omitempty"`
 	Head      git.ID        `json:"head"`
 	Facts     session.Facts `json:"facts"`
+	Date      int64         `json:"date"` // the tip's git date, in Unix seconds
 
 	Examined []git.ID `json:"-"` // for its first step
 
@@ -49,7 +50,7 @@ func OpenChain(ctx context.Context, repo *git.Repository, objects *git.Objects, 
 		} else if err != nil {
 			return nil, err
 		}
-		chain.Worktree, chain.Linked, chain.Head, chain.Facts = step.Worktree, step.Linked, step.Head, step.Session
+		chain.Worktree, chain.Linked, chain.Head, chain.Facts, chain.Date = step.Worktree, step.Linked, step.Head, step.Session, step.date
 		if step.ID == tip {
 			chain.Tree = step.Tree
 		}
@@ -62,13 +63,20 @@ func (c *Chain) cachePath() string {
 	return scratch.Path(c.repo, "chains", scratch.Name(c.SessionID)+".json")
 }
 
-// commit wraps a step. Its date sinks it to the end of git log --all.
+// firstDate, noon on 1 January 2000, sinks the steps to the end of git log --all. Each is a second
+// later than its parent: among equal dates, git walks the whole chain to see that a ref moves forward.
+const firstDate = 946_728_000
+
+// commit wraps a step.
 func (c *Chain) commit(step Step, first bool) (git.NewCommit, error) {
 	step.Schema, step.SessionID, step.Time = Schema, c.SessionID, time.Now().UTC()
 	if step.Paths == nil {
 		step.Paths = []Change{}
 	}
-	commit := git.NewCommit{Ref: Ref(c.SessionID), Time: time.Date(2000, time.January, 1, 12, 0, 0, 0, time.UTC)}
+	if c.Date++; c.Date < firstDate || time.Unix(c.Date, 0).UTC().Year() != 2000 {
+		c.Date = firstDate
+	}
+	commit := git.NewCommit{Ref: Ref(c.SessionID), Time: time.Unix(c.Date, 0)}
 	if first && c.Tip != "" {
 		commit.Parents = []git.ID{c.Tip}
 	} else if first {

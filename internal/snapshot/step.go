@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"iter"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -61,6 +62,7 @@ type Step struct {
 	ID     git.ID `json:"-"`
 	Tree   git.ID `json:"-"`
 	Parent git.ID `json:"-"`
+	date   int64
 }
 
 // Reason says why a snapshot does not hold a file that exists.
@@ -191,10 +193,14 @@ func parseStep(id git.ID, commit string) (Step, error) {
 	}
 	step.ID = id
 	for line := range strings.Lines(header) {
-		if key, value, _ := strings.Cut(strings.TrimSpace(line), " "); key == "tree" {
-			step.Tree = git.ID(value)
-		} else if key == "parent" && step.Parent == "" {
-			step.Parent = git.ID(value)
+		switch words := strings.Fields(line); {
+		case len(words) < 2:
+		case words[0] == "tree":
+			step.Tree = git.ID(words[1])
+		case words[0] == "parent" && step.Parent == "":
+			step.Parent = git.ID(words[1])
+		case words[0] == "committer":
+			step.date, _ = strconv.ParseInt(words[len(words)-2], 10, 64)
 		}
 	}
 	return step, err
