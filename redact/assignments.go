@@ -137,7 +137,8 @@ func (t *text) isSetting(n name, v value) bool {
 	if n.kind == vague {
 		return isKeyMaterial(n, v.text) || oneOf(at(t.s, n.start-1), "?&") && isKeyParameter(v.text)
 	}
-	if len(v.text) < 3 || isVariableName(v.text) {
+	inConnectionString := n.kind == password && at(t.s, n.start-1) == ';'
+	if len(v.text) < 3 && !inConnectionString || isVariableName(v.text) {
 		return false
 	}
 	before := at(t.s, skipBack(t.s, n.start, isBlank)-1)

@@ -5,9 +5,6 @@ import (
 	"strings"
 )
 
-// stdinReaders take a secret from the echo that is piped into them.
-const stdinReaders words = "--password-stdin --with-token --passphrase-fd chpasswd --stdin"
-
 // invocation is a row of tools that the current command has matched.
 type invocation struct {
 	*tool
@@ -37,7 +34,7 @@ func (t *text) findInCommands() {
 		case word[0] == '-':
 			t.namedFlag(start, end)
 		case word == "echo" || word == "printf":
-			t.pipedSecret(end)
+			t.echoed(end)
 		case strings.HasPrefix(word, "http-basic."): // poetry config http-basic.NAME USER PASSWORD
 			t.flagValue(t.valueAt(t.valueAt(end+1).next + 1))
 		case word == "config" && wordBefore(t.s, start) == "bundle":
@@ -145,7 +142,7 @@ func (t *text) namedFlag(start, end int) {
 		t.cookies(v.start)
 	case strings.HasPrefix(flag, "-pass") && strings.HasPrefix(v.text, "pass:"):
 		t.pairValue(v)
-	case n.kind == harmless, strings.HasPrefix(v.text, "id="):
+	case n.kind == harmless, strings.HasPrefix(v.text, "id="), t.namesStoredSecret(n):
 	case n.kind == vague:
 		if isKeyMaterial(n, v.text) {
 			t.removeValue(v)
@@ -153,6 +150,11 @@ func (t *text) namedFlag(start, end int) {
 	case looksSecret(v.text), flag != "--secret" && flag != "--credentials" && (v.quoted || !isCommon(lowerASCII(v.text)) || t.isInCommand(start)):
 		t.flagValue(v)
 	}
+}
+
+// namesStoredSecret recognises the flag with which a secret store's client picks an entry.
+func (t *text) namesStoredSecret(n name) bool {
+	return n.text == "--secret" && strings.Contains(lineBefore(t.s, n.start), " secrets ")
 }
 
 // followsUser reports whether the two words before i are -u NAME, which makes -p a password
@@ -168,24 +170,6 @@ func (t *text) isInCommand(i int) bool {
 	return len(line) > 0 && isLower(line[0][0]) && !slices.ContainsFunc(line, func(word string) bool {
 		return functionWords.has(word) || commonWords.has(word) && word != "login"
 	})
-}
-
-// pipedSecret handles `echo … | sudo -S` and its like.
-func (t *text) pipedSecret(i int) {
-	s := near(t.s, i)
-	v := t.valueAt(skip(s, i, isBlank))
-	if v.text == "-n" || v.text == "-e" || strings.HasPrefix(v.text, "%s") {
-		v = t.valueAt(skip(t.s, v.next, isBlank))
-	}
-	reader, piped := strings.CutPrefix(strings.TrimSpace(lineAfter(t.s, v.next)), "|")
-	switch {
-	case !piped:
-	case strings.Contains(reader, "chpasswd"):
-		t.pairValue(v)
-	case stdinReaders.within(reader) && words("pass login").within(reader), strings.Contains(reader, "sudo -S"),
-		strings.Contains(reader, "secret create"), strings.Contains(reader, "secret set"), strings.Contains(reader, "secret put"):
-		t.flagValue(v)
-	}
 }
 
 // pgpassEntry handles host:port:database:user:password.

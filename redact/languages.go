@@ -8,7 +8,8 @@ const foreignNames words = "passwort kennwort wachtwoord senha contrasena"
 // foreignWords announce a password. Only ASCII is matched in either case, so some lack their first letter.
 var foreignWords = []string{
 	"passwort", "kennwort", "wachtwoord", "mot de passe", "mdp", "contraseña", "clave", "senha", "palavra-passe",
-	"password è", "hasło", "heslo", "jelszó", "parola:", "parolam", "parola este", "passwordnya", "lösenord", "passord", "adgangskode", "salasana", "şifre", "Şifre",
+	"password è", "password del ", "password de ", "password di ", "password do ",
+	"hasło", "heslo", "jelszó", "parola:", "parolam", "parola este", "passwordnya", "lösenord", "passord", "adgangskode", "salasana", "şifre", "Şifre",
 	"kata sandi", "mật khẩu", "ароль", "κωδικός", "סיסמה", "كلمة المرور", "كلمة السر", "पासवर्ड", "รหัสผ่าน",
 	"密码", "密碼", "密钥", "口令", "パスワード", "비밀번호", "비번", "암호",
 }
@@ -23,6 +24,8 @@ func (t *text) findInOtherLanguages() {
 			// A letter or two may be an ending, as in passordet and şifresi.
 			if stop := skip(near(t.s, end), end, isLetter); stop-end <= 2 {
 				t.foreignPassword(stop)
+			} else if t.s[end-1] == ' ' {
+				t.foreignPassword(end)
 			}
 		}
 	}

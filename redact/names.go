@@ -25,6 +25,7 @@ var nameRules = []struct {
 		pagination cancel cancellation eos bos pad unk sep cls mask stop start end last first per design
 		public pub publishable primary foreign sort partition cache idempotency row object map hash group
 		lookup routing unique existing pull host site translation sync resume recv`},
+	{kind: harmless, last: "tiktoken jsonwebtoken"},
 	{kind: harmless, last: "pass", after: "first second third last next one two single multi render must should to high low"},
 	{kind: password, suffix: "password passwd passphrase passcode passwort kennwort pswd pword secret",
 		last: `sshpass dbpass dbpwd dbpw pgpass storepass keypass srcstorepass deststorepass rootpw bindpw rootpass
@@ -35,22 +36,25 @@ var nameRules = []struct {
 	{kind: token, last: "key", after: `api secret access private priv signing encryption encrypt master license
 		licence app application client auth account shared service admin subscription consumer hmac jwt
 		session webhook deploy write role aes crypto functions preshared integration ingest activation`},
+	{kind: token, last: "key", after: `stripe openai anthropic claude gemini groq mistral aws azure twilio sendgrid mailgun mailchimp
+		datadog algolia cloudflare supabase firebase maps stream`},
+	{kind: token, last: "seed", after: "totp otp mfa fa wallet"},
 	{kind: token, suffix: "token apikey secretkey accesskey privatekey authkey appkey accountkey licensekey masterkey",
 		last: "pat jwt bearer credential credentials creds pin otp totp cvv cvc"},
-	{kind: token, last: "code", after: "access recovery backup verification auth otp fa mfa security"},
+	{kind: token, last: "code", after: "access recovery backup verification auth otp fa mfa security door"},
 	{kind: token, last: "team", after: "honeycomb"},
 	{kind: vague, last: "id", after: "secret"},
 	{kind: authorization, last: "authorization"},
 	{kind: cookie, last: "cookie cookies"},
 	{kind: vague, last: `key keys auth sig signature salt pepper session sessionid jsessionid phpsessid sid
-		secrets tokens hmac appid dsn login code`},
+		secrets tokens hmac appid dsn login code seed`},
 }
 
 // stems is the quick test before nameRules: every name that they match holds one of these.
 var stems = []string{
 	"pass", "pw", "ps", "secret", "token", "key", "auth", "cred", "cookie", "sig", "sess", "sid", "salt", "pepper",
 	"pat", "jwt", "bearer", "pin", "otp", "cv", "hmac", "phrase", "appid", "dsn", "kennwort", "senha", "contrasena", "wachtwoord",
-	"mnemonic", "login", "code", "team",
+	"mnemonic", "login", "code", "team", "seed",
 }
 
 // qualifiers may follow the word that matters, as in DB_PASSWORD_PROD.
@@ -136,7 +140,7 @@ func (t *text) isLookalike(n name) bool {
 	if t.lower[n.start:n.end] == "pass" {
 		return kindOf(wordBefore(t.s, n.start)+" pass") == harmless && at(t.s, n.start-1) == ' ' // second pass
 	}
-	return n.text == "pat" || n.text == "Pat" || n.text == "code" && at(t.s, n.start-1) == '<' || n.isFlag() && len(n.text) <= len("-Pw")
+	return n.text == "pat" || n.text == "Pat" || n.text == "code" && at(t.s, n.start-1) == '<' || n.isFlag() && len(n.text) <= len("-Pw") || t.namesStoredSecret(n)
 }
 
 // name is a word in the text that may label a secret.

@@ -4,7 +4,7 @@ import "strings"
 
 // loginWords make a password-shaped word on their line a secret.
 const loginWords words = `password passwords passwd passphrase pass pw pwd login logon signin creds credentials
-	user username admin secret auth authenticate account ssh root`
+	user username admin secret auth authenticate account ssh root encrypted decrypt unlock wifi vpn sudo`
 
 // offerWords hand over the word that follows them.
 const offerWords words = "is was it's its one this type enter use using try with auth -t -k"
@@ -26,6 +26,7 @@ func (t *text) findNearby() {
 	}
 }
 
+// isNearbyPassword asks more of the line the less a word's shape says.
 func (t *text) isNearbyPassword(i int, word string) bool {
 	if !isLetter(word[0]) || len(word) > 40 || strings.ContainsAny(word, `/.[]{}|`) || count(word, isLetter) < 3 {
 		return false
@@ -35,17 +36,37 @@ func (t *text) isNearbyPassword(i int, word string) bool {
 	if !looksSecret(word) || !loginWords.hasPartOf(line) && !words("log sign").hasPartOf(before) || strings.HasPrefix(before, "pass:") {
 		return false
 	}
-	previous := wordBefore(t.lower, i)
-	if hasPasswordSymbol(word) || words("admin: root:").ends(before) && !strings.Contains(word, "@") ||
-		words("password, passphrase,").ends(strings.TrimSpace(before)) && at(t.s, i+len(word)) == ',' ||
-		strings.HasSuffix(lineBefore(t.s, i), "AUTH ") || strings.HasSuffix(before, "enable secret ") {
+	if hasPasswordSymbol(word) || t.isInPasswordsPlace(i, word) {
 		return true
 	}
-	if !words("password passwd passphrase creds credentials").within(line) || words("user username login name as for account").has(previous) {
+	previous := wordBefore(t.lower, i)
+	isTypical := (isWordAndNumber(word) || isLeet(word)) && (at(t.s, i-1) != '(' || at(t.s, i-2) == ' ')
+	switch {
+	case words("user username login name as for account").has(previous):
 		return false
+	case words("with using").has(previous) && words("ssh log login sign authenticate encrypted decrypt unlock").hasPartOf(before):
+		return isTypical || strings.Contains(before, " as ") && t.endsClause(i+len(word))
 	}
-	return (isWordAndNumber(word) || isLeet(word)) && (at(t.s, i-1) != '(' || at(t.s, i-2) == ' ') ||
-		words("type enter try").has(previous) && strings.Contains(before, "password")
+	return isTypical && words("password passwd passphrase creds credentials").within(line)
+}
+
+// isInPasswordsPlace reports whether a word stands where nothing but a password does.
+func (t *text) isInPasswordsPlace(i int, word string) bool {
+	before := lineBefore(t.lower, i)
+	lead := strings.TrimRight(before, " ")
+	previous, next := wordBefore(t.lower, i), at(t.s, i+len(word))
+	user, isPair := strings.CutSuffix(before, " / ")
+	switch {
+	case words("admin: root:").ends(before):
+		return !strings.Contains(word, "@")
+	case isPair:
+		return words("admin root").ends(user)
+	case words("password, passphrase,").ends(lead):
+		return next == ','
+	case words("type enter try").has(previous), words(",use ,is ,it's").ends(strings.ReplaceAll(lead, ", ", ",")) && t.endsClause(i+len(word)):
+		return words("password passphrase").within(before)
+	}
+	return strings.HasSuffix(lineBefore(t.s, i), "AUTH ") || strings.HasSuffix(before, "enable secret ") || strings.HasSuffix(lead, " p:")
 }
 
 func (t *text) isNearbyToken(i int, word string) bool {

@@ -11,8 +11,13 @@ var phrases = []struct {
 	{"_password by ", (*text).sqlPassword},
 	{"convertto-securestring ", (*text).quotedString},
 	{"convertto-securestring -string ", (*text).quotedString},
-	{"sudo -s <<< ", (*text).quotedString},
-	{"--password-stdin <<< ", (*text).quotedString},
+	{"<<<", (*text).hereString},
+	{"encrypt_string ", (*text).quotedString},
+	{".fill(", (*text).typedPassword},
+	{".type(", (*text).typedPassword},
+	{".send_keys(", (*text).typedPassword},
+	{".sendkeys(", (*text).typedPassword},
+	{"insert into ", (*text).insertedRow},
 	{"bcrypt.hash(", (*text).quotedString},
 	{"bcrypt.hashsync(", (*text).quotedString},
 	{"bcrypt.hashpw(", (*text).quotedString},
@@ -30,8 +35,10 @@ var phrases = []struct {
 	{"credential(", (*text).lastArgument},
 	{"credentials(", (*text).lastArgument},
 	{"getconnection(", (*text).lastArgument},
-	{"jwt.sign(", (*text).lastArgument},
-	{"jwt.verify(", (*text).lastArgument},
+	{"jwt.sign(", (*text).secondArgument},
+	{"jwt.verify(", (*text).secondArgument},
+	{"jwt.encode(", (*text).secondArgument},
+	{"jwt.decode(", (*text).secondArgument},
 	{"wifi.begin(", (*text).lastArgument},
 	{"new pdo(", (*text).thirdArgument},
 	{"mysqli(", (*text).thirdArgument},
@@ -39,6 +46,8 @@ var phrases = []struct {
 	{"mysql_connect(", (*text).thirdArgument},
 	{"dbi->connect(", (*text).thirdArgument},
 	{"authenticate(", (*text).lastArgument},
+	{"create_user(", (*text).thirdArgument},
+	{"create_superuser(", (*text).thirdArgument},
 }
 
 func (t *text) findPhrases() {
@@ -87,35 +96,12 @@ func (t *text) userAndPassword(i int) {
 		}
 		v := t.valueAt(skip(s, gap+1, isBlank))
 		isHost := strings.Contains(s[start:i], ".") && !strings.Contains(s[start:i], "@") || words("on under").has(wordBefore(t.lower, start))
-		isWord := at(s, i) == ':' && len(v.text) >= 5 && all(v.text, isLower) && !isCommon(v.text) && words("is are with").has(wordBefore(t.lower, start))
+		lead := wordBefore(t.lower, start)
+		isAnnounced := at(s, i) == ':' && words("is are with").has(lead) || at(s, gap+1) == ' ' && words("are creds credentials").has(lead)
+		isWord := isAnnounced && len(v.text) >= 5 && all(v.text, isLower) && !isCommon(v.text)
 		if !isHost && (looksSecret(v.text) || isWord) && !strings.Contains(v.text, "/") && (len(v.text) > 5 || !all(v.text, isDigit)) {
 			t.removeValue(v)
 		}
 		return
-	}
-}
-
-// lastArgument handles login("user", "…") and its like.
-func (t *text) lastArgument(i int) {
-	v := t.valueAt(i)
-	for n := 0; n < 2 && at(t.s, v.next) == ','; n++ {
-		v = t.valueAt(skip(near(t.s, v.next), v.next+1, isBlank))
-		if v.quoted && at(t.s, v.next) == ')' && isLiteral(v.text) && !isVariableName(v.text) {
-			t.removeValue(v)
-		}
-	}
-}
-
-// thirdArgument handles connect(where, "user", "…").
-func (t *text) thirdArgument(i int) {
-	v := t.valueAt(i)
-	for range 2 {
-		if at(t.s, v.next) != ',' {
-			return
-		}
-		v = t.valueAt(skip(near(t.s, v.next), v.next+1, isBlank))
-	}
-	if v.quoted && isLiteral(v.text) && !isVariableName(v.text) {
-		t.removeValue(v)
 	}
 }

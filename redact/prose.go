@@ -6,7 +6,7 @@ import "strings"
 const links words = "is was are to be becomes remains as = - – — -> → |"
 
 // fillers may stand between a link and the value.
-const fillers words = "now still just currently actually simply literally always probably set changed reset to been this :"
+const fillers words = "now still just currently actually simply literally always probably set changed reset to been this before :"
 
 // sentence handles a name that no field syntax follows: "the password for staging is …",
 // "with token …", "use … as the password", and files that put only a blank before a value.
@@ -14,6 +14,7 @@ func (t *text) sentence(n name) {
 	if n.isFlag() || at(t.s, n.start-1) == '$' || at(t.s, n.start-1) == '/' && !n.isCompound() {
 		return
 	}
+	n.kind = t.kindInProse(n)
 	t.valueBefore(n)
 	if foreignNames.ends(t.lower[n.start:n.end]) {
 		return // English grammar does not apply: "het wachtwoord is verlopen"
@@ -23,15 +24,6 @@ func (t *text) sentence(n name) {
 		i += len("'s")
 	}
 	i = skip(near(t.s, i), i, func(c byte) bool { return isQuote(c) || c == '*' })
-	if n.kind == cookie || n.kind == authorization {
-		n.kind = vague
-	}
-	if n.kind == vague {
-		// "API key" says what api_key says.
-		if phrase := kindOf(wordBefore(t.s, n.start) + " " + n.text); phrase == token || phrase == password {
-			n.kind = phrase
-		}
-	}
 	linked, qualified := false, false
 	for step := 0; step < 10 && isBlank(at(t.s, i)); step++ {
 		start := skip(near(t.s, i), i, isBlank)
@@ -56,7 +48,7 @@ func (t *text) sentence(n name) {
 				t.alternative(v.next)
 				return
 			}
-			if linked || !words("for of on in at from i we you they he she that has been should will must used here").has(word) {
+			if linked || !words("for of on in at from i we you they he she that which has been should will must used here").has(word) {
 				return
 			}
 			qualified = true
@@ -67,6 +59,17 @@ func (t *text) sentence(n name) {
 		}
 		i = end
 	}
+}
+
+// kindInProse reads a name with the word before it: "API key" says what api_key says.
+func (t *text) kindInProse(n name) kind {
+	if n.kind == token || n.kind == password {
+		return n.kind
+	}
+	if phrase := kindOf(wordBefore(t.s, n.start) + " " + n.text); phrase == token || phrase == password {
+		return phrase
+	}
+	return vague
 }
 
 // oldAndNew handles what follows "from" in "changed from … to …", and reports whether it did.
@@ -104,6 +107,10 @@ func (t *text) alternative(i int) {
 // clause, or the four groups of four letters of an app password.
 func (t *text) passphrase(n name, i int) bool {
 	s := near(t.s, i)
+	if end := seedPhraseEnd(s, i); end > i && words("phrase mnemonic").ends(t.lower[n.start:n.end]) {
+		t.remove(i, end)
+		return true
+	}
 	end, total, common, fours := i, 0, 0, 0
 	for next := i; isLetter(at(s, next)); next = end + 1 {
 		stop := skip(s, next, isLetter)
@@ -130,6 +137,22 @@ func (t *text) passphrase(n name, i int) bool {
 	return found
 }
 
+// seedPhraseEnd returns the end of a wallet's 12 to 24 words of three to eight letters, or i.
+func seedPhraseEnd(s string, i int) int {
+	end, total := i, 0
+	for next := i; total < 24 && (total == 0 || at(s, end) == ' '); next = end + 1 {
+		stop := skip(s, next, isLower)
+		if stop-next < 3 || stop-next > 8 || words("the and for with from are was not").has(s[next:stop]) {
+			break
+		}
+		end, total = stop, total+1
+	}
+	if total < 12 {
+		return i
+	}
+	return end
+}
+
 // valueInProse reads a value without the emphasis or brackets around it.
 func (t *text) valueInProse(i int) value {
 	v := t.valueAt(i)
@@ -144,7 +167,7 @@ func (t *text) valueInProse(i int) value {
 }
 
 func (t *text) endsClause(i int) bool {
-	return !isBlank(at(t.s, i)) || words("and but if so for on in now last btw - — #").has(t.lower[i+1:skip(near(t.s, i), i+1, isInWord)]) ||
+	return !isBlank(at(t.s, i)) || words("and but if so for on in now last earlier today yesterday btw please pls thanks then because right not too again - — #").has(t.lower[i+1:skip(near(t.s, i), i+1, isInWord)]) ||
 		oneOf(at(t.s, i+1), "(\r\n")
 }
 
@@ -156,11 +179,17 @@ func (t *text) valueBefore(n name) {
 		if i < 0 || strings.Count(line[i+len(link):], " ") > 2 {
 			continue
 		}
+		if place := strings.LastIndexByte(line[:i], ' '); link == " as " && strings.HasSuffix(line[:place+1], " in ") {
+			i = place - len(" in") // put … in .env as the token
+		}
 		end := n.start - len(line) + i
 		v := t.valueInProse(skipBack(t.s, end, isInWord))
 		isChosen := v.quoted && t.s[v.opened] != '`' && isLiteral(v.text) && !isCommon(lowerASCII(v.text)) ||
 			link != " for the " && looksSecret(v.text) && !isWeak(v.text)
-		if n.kind == password && isChosen && (t.endsClause(n.end) || functionWords.has(wordAfter(t.lower, n.end))) || n.kind != vague && looksGenerated(v.text) && !all(v.text, isHex) {
+		endsPhrase := t.endsClause(n.end) || functionWords.has(wordAfter(t.lower, n.end))
+		// A hexadecimal string may be a commit: "… is the token fix".
+		isGenerated := looksGenerated(v.text) && (!all(v.text, isHex) || endsPhrase && len(v.text) >= 20 && link != " for the ")
+		if n.kind == password && isChosen && endsPhrase || n.kind != vague && isGenerated {
 			t.removeValue(v)
 		}
 	}

@@ -51,6 +51,9 @@ func (s statement) isSecret() bool {
 func isFingerprint(v string) bool { return len(v) == 40 && all(v, isHex) && !some(v, isLower) }
 
 func (s statement) isKey() bool {
+	if s.name.text == "_auth" { // npm's name for user:password in base64
+		return len(s.value.text) >= 12 && all(s.value.text, isBase64)
+	}
 	return looksGenerated(s.value.text) && !isUUID(s.value.text) && words("key cookie auth").ends(s.lowerName()) &&
 		kindOf(s.beforeName()+" key") != harmless && !words("gpg pgp").within(s.lead())
 }
@@ -85,12 +88,17 @@ func (s statement) hasAmbiguousName() bool {
 	return words("pass pin secret pwd pat passwd").has(s.lowerName())
 }
 
+// isNameQualified reports whether the words around an ambiguous name settle its sense, as in "the db pass is".
+func (s statement) isNameQualified() bool {
+	return s.linked && (s.name.text == "pwd" && s.beforeValue() == "is" || words("db my admin root wifi sudo client signing jwt webhook shared app session").has(s.beforeName()))
+}
+
 func (s statement) isPasswordDespiteName() bool {
 	v := s.value.text
 	if !looksSecret(v) || isWeak(v) || s.name.text == "pin" || s.name.text == "PASS" {
 		return false
 	}
-	isNoun := words("and with the my").has(s.beforeName())
+	isNoun := words("and with the my db wifi sudo root admin").has(s.beforeName())
 	return isAlnum(v[0]) && strings.ContainsAny(v, "!@#$%") || isNoun && all(v, isAlnum) || strings.Contains(s.lead(), "user") ||
 		isWordAndNumber(v) && s.name.kind == password && s.lowerName() != "pass"
 }
@@ -110,7 +118,7 @@ func (s statement) isQuotedPassword() bool {
 func (s statement) isPlainPassword() bool {
 	v, lower := s.value.text, lowerASCII(s.value.text)
 	switch {
-	case s.hasAmbiguousName() && (s.name.text != "pass" || !words("db my admin root").has(s.beforeName())):
+	case s.hasAmbiguousName() && !s.isNameQualified():
 		return false
 	case len(v) < 4, !all(v, isSlug), isCommon(lower) && strings.Count(lower, "-") < 2, isTechnical(lower), !s.endsClause(s.value.next):
 		return false
@@ -124,7 +132,7 @@ func (s statement) tellsHowToLogIn() bool {
 	lead, previous := s.lead(), s.beforeName()
 	return namesUser(lead) || words("using use try tried").has(previous) || strings.HasSuffix(lead, ", ") ||
 		words("with using use try").ends(strings.TrimSuffix(lead, " the ")) ||
-		words("protected encrypted connect unlock").within(lead) && previous == "with"
+		words("protected encrypted connect unlock open").within(lead) && previous == "with"
 }
 
 // namesUser reports whether a line says who logs in, as in "user bob" and "as admin".

@@ -110,6 +110,7 @@ func dottedToken(s string, i int) int {
 	case separator == ':' && first-i >= 8 && all(s[i:first], isDigit) && second-rest >= 34 && isRandom(s[rest:second]):
 		return second
 	case strings.HasPrefix(window[first:], ".atlasv1."):
+	case separator == '.' && strings.HasPrefix(s[i:], "pat") && second-rest == 64 && all(s[rest:second], isHex): // Airtable
 	case first-i >= 36 && first-i <= 37 && all(s[i:i+32], isHex) && strings.HasPrefix(s[i+32:], "-us") && isDigit(s[i+35]):
 		return first // Mailchimp
 	case separator == '~' && first-i == 5 && s[first-1] == 'Q' && skip(window, i, isPart)-i >= 34:

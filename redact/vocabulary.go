@@ -8,7 +8,7 @@ const weakPasswords words = `changeme changeit letmein qwerty qwertyuiop asdfgh 
 
 // nonValues are the words that fill a secret's place when there is no secret.
 const nonValues words = `true false yes no on off null nil none undefined empty unset required optional n/a na
-	todo tbd fixme auto enabled disabled include omit same-origin inherit write read hidden masked 0 1 -1`
+	todo tbd fixme auto enabled disabled include omit same-origin inherit write read hidden masked missing 0 1 -1`
 
 const typeNames words = `str string bytes byte int uint bool boolean number float any object text varchar char
 	unknown never void self this new await async func function fn lambda map struct interface var let const`
@@ -30,22 +30,37 @@ const functionWords words = `a an the and or but nor if then than that this thes
 	after before until unless while because about like else etc e.g i.e one two other another same such instead mine yours ours theirs`
 
 // commonWords describe or follow a secret in ordinary sentences. Words with wordEndings need no entry.
-const commonWords words = `wrong right correct incorrect valid invalid weak strong long short blank plain plaintext cleartext clear
-	safe unsafe secure insecure good bad fine ok okay great old new stale fresh set unset reset sent kept lost gone known unknown
-	shown hidden given taken written stolen forgotten chosen broken read built found left held made put run done present absent
-	public private secret sensitive random unique simple easy hard complex different similar default standard mandatory necessary
-	ready live dead empty null first last next later today tomorrow yesterday below above elsewhere somewhere anywhere everywhere
-	nowhere inside outside twice once enough better worse longer shorter stronger weaker large small big tiny huge full part
-	flag option argument arg parameter param field value variable var env file path prompt input stdin form page screen box
-	hash salt check policy rule length manager store vault keychain keyring header body query request response error mismatch
-	failure expiry change login logout auth user username name email account password pass token key type format mode method
-	support flow logic code test doc docs help use need work fail match contain take get see try make keep go come look
-	provide specify enter supply require accept expect return override generate create update delete remove add rotate verify
-	issue problem bug culprit cause reason case point thing example sample dummy fake mock temporary permanent constant
-	bcrypt scrypt argon ascii unicode json hex binary numeric alphanumeric lowercase uppercase opaque garbage blocker setup
-	meter button label link message section client server host port database config configuration command line list data id source target src dst back away anyway used maybe
-	recovery strength autofill autocomplete entry history age criteria confirm toggle widget dialog modal view component
-	util helper handler service controller validator checker generator parser reuse sync share leak breach hint lookup
-	storage security feature module class model column table endpoint route api ui text string attempt retry grant`
+const commonWords words = `wrong right correct incorrect valid invalid weak strong long short blank plain plaintext
+	cleartext clear safe unsafe secure insecure good bad fine ok okay great old new stale fresh set unset reset sent kept lost
+	gone known unknown shown hidden given taken written stolen forgotten chosen broken read built found left held made put run
+	done present absent public private secret sensitive random unique simple easy hard complex different similar default
+	standard mandatory necessary ready live dead empty null first last next later today tomorrow yesterday below above
+	elsewhere somewhere anywhere everywhere nowhere inside outside twice once enough better worse longer shorter stronger
+	weaker large small big tiny huge full part flag option argument arg parameter param field value variable var env file path
+	prompt input stdin form page screen box hash salt check policy rule length manager store vault keychain keyring header body
+	query request response error mismatch failure expiry change login logout auth user username name email account password
+	pass token key type format mode method support flow logic code test doc docs help use need work fail match contain take get
+	see try make keep go come look provide specify enter supply require accept expect return override generate create update
+	delete remove add rotate verify issue problem bug culprit cause reason case point thing example sample dummy fake mock
+	temporary permanent constant bcrypt scrypt argon ascii unicode json hex binary numeric alphanumeric lowercase uppercase
+	opaque garbage blocker setup meter button label link message section client server host port database config configuration
+	command line list data id source target src dst back away anyway used maybe recovery strength autofill autocomplete entry
+	history age criteria confirm toggle widget dialog modal view component util helper handler service controller validator
+	checker generator parser reuse sync share leak breach hint lookup storage security feature module class model column table
+	endpoint route api ui text string attempt retry grant redundant relevant irrelevant important significant compliant
+	overkill separate duplicate accurate adequate appropriate obsolete legacy static dynamic automatic generic specific basic
+	deterministic problematic global local remote internal external manual trivial normal usual unusual special crucial
+	essential vital final initial original actual real literal raw bare naked intact exact explicit implicit strict lax loose
+	tight solid robust flaky buggy tricky messy risky ugly funky junk rubbish bogus nonsense weird odd strange slow fast quick
+	cheap free open close shut stuck locked idle alive due overdue subject prone aware sure certain uncertain unclear common
+	rare regular familiar alike equal extra spare worth awful poor perfect best worst least whatever whichever something
+	nothing anything everything someone nobody sensible thrown drawn hung split cut spent meant bound rebuilt rewritten
+	overwritten overridden undone unread ahead behind apart aside together already almost anymore afterwards beforehand inline
+	offline online upstream downstream tenant team project cluster region environment session device browser frontend backend
+	expire refresh renew revoke regenerate validate migrate refactor rename replace fix review investigate implement encrypt
+	decrypt encode decode escape trim mask hide show display reveal print log save load fetch send submit copy paste allow deny
+	reject ignore skip disable enable apply appear exist persist stay start stop pull push move drop textarea textbox textfield
+	dropdown checkbox popup dashboard home profile menu tab panel sidebar step redirect cookie cache disk memory clipboard
+	console stdout stderr terminal readonly`
 
-const wordEndings words = "ed ing lly ely tly sly dly rly kly hly ily nly bly gly mly ble ive ous ful less ness tion sion ment ity ical ional ent ory ary ize"
+const wordEndings words = "ed ing lly ely tly sly dly rly kly hly ily nly bly gly mly ble ive ous ful less ness tion sion ment ity ical etric atic ific ional ent ory ary ize"

@@ -37,7 +37,8 @@ func (t *text) unlistedWebhook(start, i int) {
 	const hookWords words = "hook hooks webhook webhooks"
 	s := near(t.s, i)
 	end := skip(s, i, func(c byte) bool { return isName(c) || c == ':' })
-	isHook := hookWords.hasPartOf(wordBefore(t.s, start)) && at(t.s, start-1) != ' ' || hookWords.hasPartOf(s[i:end])
+	isStream := words("rtmp: rtmps:").starts(t.lower[start:]) // its path holds the key to broadcast
+	isHook := isStream || hookWords.hasPartOf(wordBefore(t.s, start)) && at(t.s, start-1) != ' ' || hookWords.hasPartOf(s[i:end])
 	for at(s, end) == '/' {
 		i, end = end+1, skip(t.s, end+1, isSlug)
 		switch part := t.s[i:end]; {
