@@ -139,7 +139,7 @@ func (h Hook) Add() error {
 	if info.Mode().IsRegular() && (text == shebang+h.Name.script() || text == h.wrapper()) {
 		return os.Chmod(h.Path, 0o755)
 	}
-	if first, rest, ok := strings.Cut(text, "\n"); ok && info.Mode().IsRegular() && executable(h.Path) && startsShell(first) {
+	if first, rest, ok := strings.Cut(text, "\n"); ok && info.Mode().IsRegular() && executable(h.Path) && startsShell(first) && !rereadsItself(rest) {
 		return atomicfile.Write(h.Path, []byte(first+"\n"+h.Name.added()+rest), info.Mode().Perm())
 	}
 	return h.wrap()
@@ -152,6 +152,20 @@ func startsShell(line string) bool {
 		words = words[1:]
 	}
 	return ok && len(words) > 0 && slices.Contains([]string{"sh", "bash", "dash", "ksh", "zsh"}, path.Base(words[0]))
+}
+
+// rereadsItself reports whether a shell script may hand its own file to another interpreter, as the
+// launchers of pip, uv, Tcl and Node do. Our line would be a syntax error there.
+func rereadsItself(script string) bool {
+	for line := range strings.Lines(script) {
+		words := strings.Fields(strings.NewReplacer(`"`, "", `'`, "", ";", " ").Replace(line))
+		for i, word := range words {
+			if (word == "$0" || word == "${0}") && (i == 0 || !strings.HasSuffix(words[i-1], "name")) { // dirname, basename
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // wrap moves the hook aside. There it keeps its name and depth, and links stand for its neighbours,
