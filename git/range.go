@@ -39,6 +39,36 @@ func (r *Repository) ResolveSpan(ctx context.Context, text string) (Span, error)
 	return Span{Base: base, Head: head}, err
 }
 
+// DefaultBranches returns the project's main line as last fetched, and its local branch. Either is
+// zero when the clone has none.
+func (r *Repository) DefaultBranches(ctx context.Context) (remote, local Ref, err error) {
+	refs, err := r.Refs(ctx, "refs/heads", "refs/remotes")
+	find := func(prefix string, branches []string) (Ref, string) {
+		for _, branch := range branches {
+			if at := slices.IndexFunc(refs, func(ref Ref) bool { return ref.Name == prefix+branch }); at >= 0 {
+				return refs[at], branch
+			}
+		}
+		return Ref{}, ""
+	}
+	remotes := []string{"upstream", "origin"}
+	for _, ref := range refs {
+		if rest, ok := strings.CutPrefix(ref.Name, "refs/remotes/"); ok {
+			if name, _, _ := strings.Cut(rest, "/"); !slices.Contains(remotes, name) {
+				remotes = append(remotes, name)
+			}
+		}
+	}
+	usual, branch := []string{"main", "master", "trunk", "develop"}, ""
+	for _, name := range remotes {
+		if remote, branch = find("refs/remotes/"+name+"/", slices.Concat([]string{r.DefaultBranch(ctx, name)}, usual)); branch != "" {
+			break
+		}
+	}
+	local, _ = find("refs/heads/", slices.Concat([]string{branch}, usual))
+	return remote, local, err
+}
+
 // ForkPoint returns the merge base of a span's ends, or "" when they share no history.
 func (r *Repository) ForkPoint(ctx context.Context, span Span) (ID, error) {
 	if span.Base == "" {

@@ -138,7 +138,11 @@ func (r *Repository) Reachable(ctx context.Context, commits, tips []ID) (map[ID]
 	for _, tip := range tips {
 		revisions = append(revisions, "^"+tip)
 	}
-	out, err := r.output(ctx, call{args: []string{"rev-list", "--ignore-missing", "--stdin"}, stdin: joined(revisions, "\n")})
+	out, err := r.output(ctx, call{
+		args:  []string{"rev-list", "--ignore-missing", "--stdin"},
+		env:   []string{"GIT_GRAFT_FILE=" + os.DevNull}, // a graft gives a commit parents that no remote knows of
+		stdin: joined(revisions, "\n"),
+	})
 	if err != nil {
 		return nil, err
 	}

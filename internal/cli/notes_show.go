@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"runtime/debug"
 
@@ -53,11 +54,13 @@ func (c *NotesShow) Run(ctx context.Context, console *Console, w *git.Worktree) 
 			Records []record.Record `json:"records"`
 		}{id, commit.Counts, commit.Records})
 	}
-	console.printf("%s", console.terminal().Note(commit))
+	if _, err := io.WriteString(console.Out, console.terminal().Note(commit)); err != nil {
+		return err
+	}
 	if commit.Unrecorded() {
 		console.say("The commit looks agent-made (%s).", commit.AgentSign)
 	}
-	if len(commit.Records) == 0 {
+	if len(commit.Records) == 0 && !commit.Withdrawn() {
 		console.say("If an agent worked on it elsewhere, run `gitvow notes fetch`; if here, `gitvow status` checks that recording works.")
 	}
 	return nil

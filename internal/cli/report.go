@@ -84,8 +84,7 @@ func (c *Report) print(console *Console, r *report.Report) error {
 		text = r.HTML()
 	default:
 		defer console.page()()
-		console.printf("%s", console.terminal().Report(r))
-		return nil
+		text = console.terminal().Report(r)
 	}
 	_, err := io.WriteString(console.Out, text)
 	return err
@@ -96,16 +95,15 @@ func (c *Report) advise(console *Console, r *report.Report, hasNotes bool) error
 	for _, commit := range r.Commits {
 		console.warnAbout(commit)
 	}
-	missing := r.Unrecorded()
 	switch {
 	case len(r.Commits) == 0:
 		console.say("%s holds no commits. Name another range, as in `gitvow report HEAD~3..`.", r.Range)
 	case !hasNotes:
 		console.say(noNotes)
-	case missing > 0:
+	case slices.ContainsFunc(r.Commits, func(c *report.Commit) bool { return c.Unrecorded() && !c.Withdrawn() }):
 		console.say("If the missing records were written in another clone, run `gitvow notes push` there and `gitvow notes fetch` here.")
 	}
-	if c.RequireRecords && missing > 0 {
+	if c.RequireRecords && r.Unrecorded() > 0 {
 		for _, commit := range r.Commits {
 			if commit.Unrecorded() {
 				console.say("gitvow: commit %s has no record, but looks agent-made (%s)", commit.ID.Short(), commit.AgentSign)
@@ -121,29 +119,12 @@ const noNotes = "This clone has no notes. If agents worked in another, run `gitv
 // branchRange names the range from the default branch to the checked-out one. A remote's copy of
 // the default branch comes first, since that is what a pull request is compared with.
 func branchRange(ctx context.Context, w *git.Worktree) (string, error) {
-	refs, err := w.Refs(ctx, "refs/heads", "refs/remotes")
+	remote, local, err := w.DefaultBranches(ctx)
 	if err != nil {
 		return "", err
 	}
-	remotes := []string{"upstream", "origin"}
-	for _, ref := range refs {
-		if rest, ok := strings.CutPrefix(ref.Name, "refs/remotes/"); ok {
-			if remote, _, _ := strings.Cut(rest, "/"); !slices.Contains(remotes, remote) {
-				remotes = append(remotes, remote)
-			}
-		}
-	}
-	usual := []string{"main", "master", "trunk", "develop"}
-	var candidates []string
-	for _, remote := range remotes {
-		for _, branch := range slices.Concat([]string{w.DefaultBranch(ctx, remote)}, usual) {
-			candidates = append(candidates, remote+"/"+branch)
-		}
-	}
-	for _, base := range slices.Concat(candidates, usual) {
-		if slices.ContainsFunc(refs, func(ref git.Ref) bool { return ref.Name == "refs/remotes/"+base || ref.Name == "refs/heads/"+base }) {
-			return base + ".." + cmp.Or(w.Branch(ctx), "HEAD"), nil
-		}
+	if base := cmp.Or(strings.TrimPrefix(remote.Name, "refs/remotes/"), strings.TrimPrefix(local.Name, "refs/heads/")); base != "" {
+		return base + ".." + cmp.Or(w.Branch(ctx), "HEAD"), nil
 	}
 	if len(w.ShallowEdge()) > 0 {
 		return "", fmt.Errorf("found no default branch to compare with: %w", report.ErrShallow)

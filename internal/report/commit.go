@@ -58,6 +58,9 @@ type change struct {
 // Unrecorded reports whether the commit looks agent-made and has no record.
 func (c *Commit) Unrecorded() bool { return c.AgentSign != "" && len(c.Records) == 0 }
 
+// Withdrawn reports whether someone took back a record of the commit. No fetch returns that.
+func (c *Commit) Withdrawn() bool { return len(c.withdrawn) > 0 }
+
 func (c *Commit) warn(format string, args ...any) {
 	const limit = 10
 	if warning := fmt.Sprintf(format, args...); len(c.Warnings) < limit && !slices.Contains(c.Warnings, warning) {

@@ -13,6 +13,7 @@ type GapKind string
 const (
 	NoNotes       GapKind = "no_notes"       // the clone has no notes at all
 	MissingRecord GapKind = "missing_record" // a commit looks agent-made and has no record
+	Withdrawn     GapKind = "withdrawn"      // someone took a commit's record back
 	Admitted      GapKind = "admitted"       // a record says what it could not see
 	Unreadable    GapKind = "unreadable"     // part of a note could not be used
 )
@@ -38,6 +39,9 @@ func (r *Report) findGaps(hasNotes bool) {
 		if c.Unrecorded() {
 			r.Gaps = append(r.Gaps, Gap{MissingRecord, c.ID, "no record, but " + c.AgentSign, c.Subject})
 		}
+		if n := len(c.withdrawn); n > 0 {
+			r.Gaps = append(r.Gaps, Gap{Withdrawn, c.ID, withdrawals(n), c.Subject})
+		}
 	}
 	for _, p := range r.distinct() {
 		for _, text := range p.Gaps {
@@ -51,6 +55,8 @@ func (r *Report) findGaps(hasNotes bool) {
 	}
 	r.Gaps = slices.Compact(r.Gaps)
 }
+
+func withdrawals(n int) string { return count(n, "record") + " withdrawn" }
 
 // remainder accounts for what the headline leaves out.
 func (r *Report) remainder() string {

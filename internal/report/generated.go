@@ -3,12 +3,15 @@ package report
 import (
 	"context"
 	"fmt"
+	"io/fs"
 	"maps"
+	"math"
 	"path"
 	"slices"
 	"strings"
 
 	"gitvow/git"
+	"gitvow/internal/record"
 )
 
 const (
@@ -27,21 +30,60 @@ func (r *Reader) classify(ctx context.Context, at git.ID, commits []*Commit, fil
 	for _, f := range files {
 		paths[string(f.Path)] = true
 	}
-	attributes, err := r.worktree.AttributesAt(ctx, at, []string{generatedAttribute, vendoredAttribute}, slices.Collect(maps.Keys(paths)))
+	generated, err := generatedAt(ctx, r.worktree, at, paths)
 	if err != nil {
-		return fmt.Errorf("reading attributes: %w", err)
+		return err
 	}
 	for _, c := range commits {
 		for i, f := range c.files {
-			c.files[i].generated = isGenerated(f.path, attributes[f.path])
+			c.files[i].generated = generated[f.path]
 		}
 		c.tally()
 	}
 	for _, f := range files {
-		f.IsGenerated = isGenerated(string(f.Path), attributes[string(f.Path)])
+		f.IsGenerated = generated[string(f.Path)]
 		f.Counts = countsOf(f.Added, f.Agent, f.IsGenerated)
 	}
 	return nil
+}
+
+// StatedLines counts the lines that each record says are its agent's, by the record's id, without
+// those of generated files. Unlike a report it reads no diff, so it works without the commits.
+func StatedLines(ctx context.Context, w *git.Worktree, records []record.Record) (map[string]int, error) {
+	paths := map[string]bool{}
+	for _, r := range records {
+		for _, f := range r.Files {
+			if path := string(f.Path); fs.ValidPath(path) && !strings.Contains(path, "\x00") { // git refuses any other
+				paths[path] = true
+			}
+		}
+	}
+	head, err := w.Head(ctx)
+	if err != nil {
+		return nil, err
+	}
+	generated, err := generatedAt(ctx, w, head, paths)
+	lines := make(map[string]int, len(records))
+	for _, r := range records {
+		for _, f := range r.Files {
+			if !generated[string(f.Path)] {
+				lines[r.ID] += min(tidy(f.AgentLines).Count(), math.MaxInt32)
+			}
+		}
+	}
+	return lines, err
+}
+
+func generatedAt(ctx context.Context, w *git.Worktree, at git.ID, paths map[string]bool) (map[string]bool, error) {
+	attributes, err := w.AttributesAt(ctx, at, []string{generatedAttribute, vendoredAttribute}, slices.Collect(maps.Keys(paths)))
+	if err != nil {
+		return nil, fmt.Errorf("reading attributes: %w", err)
+	}
+	generated := make(map[string]bool, len(paths))
+	for path := range paths {
+		generated[path] = isGenerated(path, attributes[path])
+	}
+	return generated, nil
 }
 
 // isGenerated reports whether nobody is expected to read a file's lines. Attributes overrule its name.

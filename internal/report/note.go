@@ -28,6 +28,9 @@ func (t Terminal) Note(c *Commit) string {
 	if c.Generated > 0 {
 		headline += s.paint(dim, "; "+count(c.Generated, "generated line")+" counted apart")
 	}
+	if c.Withdrawn() {
+		headline += s.paint(yellow, "; "+withdrawals(len(c.withdrawn)))
+	}
 	s.line("%s", headline)
 	for i := range c.Records {
 		s.record(c, &c.Records[i])

@@ -43,7 +43,7 @@ func AfterThisPush() Moment {
 // SendLater starts a process that sends the notes after a push, if sharing is on. That process has
 // no terminal and none of our pipes, so nobody waits for it. Trouble is kept for status.
 func SendLater(ctx context.Context, w *git.Worktree, destination string, when Moment) {
-	c, err := Open(ctx, w)
+	c, err := openSettings(ctx, w)
 	if err != nil || !c.On(Sharing) {
 		return
 	}

@@ -19,7 +19,7 @@ type Fetched struct {
 
 // Fetch brings in a remote's notes and merges them. An empty remote is the usual one.
 func (c *Clone) Fetch(ctx context.Context, remote string) (Fetched, error) {
-	result := Fetched{Remote: cmp.Or(remote, c.notesRemote(), c.usualRemote(c.config.Get("branch."+c.Branch(ctx)+".remote")))}
+	result := Fetched{Remote: cmp.Or(remote, c.notesRemote, c.usualRemote(c.config.Get("branch."+c.Branch(ctx)+".remote")))}
 	if err := c.check(result.Remote); err != nil {
 		return result, err
 	}

@@ -27,13 +27,28 @@ type Clone struct {
 	*git.Worktree
 	Prompt git.Prompt
 
-	config  git.Config
-	policy  *policy.Policy
-	invalid error // why the policy is
+	config      git.Config
+	policy      *policy.Policy
+	notesRemote string // a separate remote for notes, or ""
+	invalid     error  // why a policy that may name one cannot be read
 }
 
-// Open reads git's configuration and the policy.
+// Open reads git's configuration and the policy, and finds where notes belong.
 func Open(ctx context.Context, w *git.Worktree) (*Clone, error) {
+	c, err := openSettings(ctx, w)
+	if err != nil {
+		return nil, err
+	}
+	if c.notesRemote = c.config.Get(notesRemoteKey); c.notesRemote != "" {
+		c.invalid = nil
+	} else if c.notesRemote = c.policy.NotesRemote; c.notesRemote == "" && c.invalid == nil {
+		c.notesRemote, c.invalid = committedNotesRemote(ctx, w)
+	}
+	return c, nil
+}
+
+// openSettings is the part of Open that a hook needs, which sends and fetches nothing itself.
+func openSettings(ctx context.Context, w *git.Worktree) (*Clone, error) {
 	config, err := w.Config(ctx)
 	if err != nil {
 		return nil, err
@@ -54,10 +69,6 @@ func fetchedRef(remote string) string { return record.RemotesPrefix + remote + "
 // refspec is a pattern, because an exact one fails while the remote has no notes.
 func refspec(into string) string { return "+" + record.NotesRef + "*:" + into + "*" }
 
-func (c *Clone) notesRemote() string {
-	return cmp.Or(c.config.Get(notesRemoteKey), c.policy.NotesRemote)
-}
-
 // route is where a push looks and where it sends.
 type route struct {
 	code  string // must have a commit for its records to leave
@@ -66,10 +77,10 @@ type route struct {
 
 // routeTo never falls back on the code's remote: whoever named another wants the notes kept from it.
 func (c *Clone) routeTo(ctx context.Context, remote string) (route, error) {
-	if c.invalid != nil && c.config.Get(notesRemoteKey) == "" {
+	if c.invalid != nil {
 		return route{}, fmt.Errorf("the policy may name a remote for notes, and cannot be read: %w", c.invalid)
 	}
-	notes := c.notesRemote()
+	notes := c.notesRemote
 	if remote == "" || remote == notes {
 		branch := "branch." + c.Branch(ctx)
 		remote = c.usualRemote(c.config.Get(branch+".pushremote"), c.config.Get("remote.pushdefault"), c.config.Get(branch+".remote"))
@@ -82,7 +93,7 @@ func (c *Clone) routeTo(ctx context.Context, remote string) (route, error) {
 func (c *Clone) usualRemote(preferred ...string) string {
 	remotes := c.config.Remotes()
 	if len(remotes) > 1 {
-		remotes = slices.DeleteFunc(remotes, func(name string) bool { return name == c.notesRemote() })
+		remotes = slices.DeleteFunc(remotes, func(name string) bool { return name == c.notesRemote })
 	}
 	for _, name := range append(preferred, "origin") {
 		if slices.Contains(remotes, name) {
@@ -100,7 +111,7 @@ func (c *Clone) check(remote string) error {
 	switch {
 	case slices.Contains(remotes, remote):
 		return nil
-	case remote != "" && remote == c.notesRemote():
+	case remote != "" && remote == c.notesRemote:
 		return fmt.Errorf("notes belong on the remote %q, which this clone lacks; add it with: git remote add %s URL", remote, quote(remote))
 	case len(remotes) == 0:
 		return errors.New("this repository has no remote; add one with: git remote add origin URL")

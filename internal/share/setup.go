@@ -61,7 +61,7 @@ func (c *Clone) PlanInstall(f Feature) Plan {
 		plan.Advice = c.fetchAdvice()
 	}
 	for _, s := range settings {
-		plan.Edits = append(plan.Edits, settingEdit(s, c.AddSetting))
+		plan.Edits = append(plan.Edits, settingEdit(s, c.setSetting))
 	}
 	for _, name := range f.hooks() {
 		switch hook := githook.Find(c.Worktree, c.config, name); {
@@ -80,8 +80,7 @@ func (c *Clone) PlanInstall(f Feature) Plan {
 func (c *Clone) PlanUninstall(f Feature) Plan {
 	var plan Plan
 	for _, s := range c.config {
-		fetches := f == Sharing && strings.HasSuffix(s.Key, ".fetch") && strings.HasPrefix(s.Value, "+"+record.NotesRef+"*:"+record.RemotesPrefix)
-		if s.Local && (fetches || s.Key == f.key() && s.Value == "true") {
+		if f == Sharing && fetchesNotes(s) || s.Local && s.Key == f.key() && s.Value == "true" {
 			plan.Edits = append(plan.Edits, settingEdit(s, c.RemoveSetting))
 		}
 	}
@@ -97,6 +96,23 @@ func (c *Clone) PlanUninstall(f Feature) Plan {
 		}
 	}
 	return plan
+}
+
+// fetchesNotes reports whether a setting is a refspec that install added.
+func fetchesNotes(s git.Setting) bool {
+	return s.Local && strings.HasSuffix(s.Key, ".fetch") && strings.HasPrefix(s.Value, "+"+record.NotesRef+"*:"+record.RemotesPrefix)
+}
+
+// setSetting adds a setting, in place of a refspec of ours that git remote rename left with the old name.
+func (c *Clone) setSetting(ctx context.Context, s git.Setting) error {
+	for _, old := range c.config {
+		if old.Key == s.Key && fetchesNotes(old) {
+			if err := c.RemoveSetting(ctx, old); err != nil {
+				return err
+			}
+		}
+	}
+	return c.AddSetting(ctx, s)
 }
 
 func settingEdit(s git.Setting, change func(context.Context, git.Setting) error) Edit {
@@ -132,8 +148,8 @@ func (c *Clone) fetchAdvice() []string {
 	switch remotes := c.config.Remotes(); {
 	case len(remotes) == 0:
 		return []string{"Once there is a remote, run gitvow install --share again, so that git fetch brings its notes."}
-	case c.notesRemote() != "":
-		return []string{fmt.Sprintf("Notes go to the remote %s. git fetch --all and gitvow notes fetch bring them in.", c.notesRemote())}
+	case c.notesRemote != "":
+		return []string{fmt.Sprintf("Notes go to the remote %s. git fetch --all and gitvow notes fetch bring them in.", c.notesRemote)}
 	case slices.ContainsFunc(remotes, c.filters):
 		return []string{"In a partial clone git fetch cannot bring notes. gitvow notes fetch does, and so does each push of yours."}
 	}

@@ -6,14 +6,12 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 	"time"
 
 	"gitvow/git"
 	"gitvow/internal/githook"
 	"gitvow/internal/record"
 	"gitvow/internal/scratch"
-	"gitvow/internal/snapshot"
 )
 
 // Status is how sharing and trailers stand in a clone.
@@ -65,7 +63,7 @@ func Inspect(ctx context.Context, w *git.Worktree) (Status, error) {
 		return s, err
 	}
 	s.Share, s.Trailers = c.inspectHooks(Sharing, &s.Problems), c.inspectHooks(Trailers, &s.Problems)
-	s.Problems = append(s.Problems, Leaks(c.config)...)
+	s.Problems = append(s.Problems, hazards(c.config)...)
 	if last, _ := scratch.Read[Attempt](c.attemptPath()); last.Error != "" && s.Share.On {
 		s.LastError = &last
 		s.Problems = append(s.Problems, Problem{"notes were not shared: " + last.Error, "gitvow notes push"})
@@ -76,7 +74,7 @@ func Inspect(ctx context.Context, w *git.Worktree) (Status, error) {
 	if r, noRoute := c.routeTo(ctx, ""); noRoute == nil {
 		s.Remote = r.notes
 		s.Unshared, err = c.unshared(ctx, r)
-	} else if notes := c.notesRemote(); s.Share.On && notes != "" && c.check(notes) != nil {
+	} else if notes := c.notesRemote; s.Share.On && notes != "" && c.check(notes) != nil {
 		s.Problems = append(s.Problems, Problem{"the remote for notes, " + notes + ", is missing", "git remote add " + quote(notes) + " URL"})
 	}
 	return s, err
@@ -130,47 +128,4 @@ func (c *Clone) unshared(ctx context.Context, r route) (int, error) {
 		n += len(out.Lines.Records()) + len(out.Lines.Removals())
 	}
 	return n, err
-}
-
-// Leaks finds the settings with which a plain git push would send snapshots or unfiltered notes.
-func Leaks(config git.Config) []Problem {
-	var problems []Problem
-	for _, remote := range config.Remotes() {
-		if key := "remote." + remote + ".mirror"; config.Bool(key) {
-			problems = append(problems, Problem{
-				"git push " + remote + " mirrors every ref, snapshots and private notes included",
-				"git config " + quote(key) + " false",
-			})
-		}
-		key := "remote." + remote + ".push"
-		for _, spec := range config.All(key) {
-			if sendsPrivateRefs(spec, config.All(key)) {
-				problems = append(problems, Problem{
-					fmt.Sprintf("git push %s sends snapshots or private notes, by the refspec %s", remote, spec),
-					fmt.Sprintf("git config --unset-all --fixed-value %s %s", quote(key), quote(spec)),
-				})
-			}
-		}
-	}
-	return problems
-}
-
-func sendsPrivateRefs(spec string, all []string) bool {
-	source, _, _ := strings.Cut(strings.TrimPrefix(spec, "+"), ":")
-	private := []string{record.NotesRef, record.AliasRef, snapshot.Ref("session")}
-	if strings.HasPrefix(source, "refs/gitvow/") {
-		private = append(private, strings.Replace(source, "*", "x", 1))
-	}
-	return slices.ContainsFunc(private, func(ref string) bool {
-		return (matches(source, ref) || "refs/"+source == ref) && !slices.ContainsFunc(all, func(other string) bool {
-			return strings.HasPrefix(other, "^") && matches(other[1:], ref)
-		})
-	})
-}
-
-// matches applies one side of a refspec, whose star also stands for slashes.
-func matches(pattern, ref string) bool {
-	before, after, starred := strings.Cut(pattern, "*")
-	rest, ok := strings.CutPrefix(ref, before)
-	return ok && (rest == "" && !starred || starred && strings.HasSuffix(rest, after))
 }

@@ -57,7 +57,7 @@ func addTrailers(ctx context.Context, w *git.Worktree, file string) error {
 	if replaying, err := w.Replaying(ctx); err != nil || replaying {
 		return err
 	}
-	c, err := Open(ctx, w)
+	c, err := openSettings(ctx, w)
 	if err != nil || !c.On(Trailers) || !c.policy.Snapshots.Enabled {
 		return err
 	}

@@ -181,6 +181,6 @@ func (s *story) addRecord(p placed, moment, since time.Time) {
 		commit = s.events[at].Commit
 		s.events = slices.Delete(s.events, at, at+1)
 	}
-	commit.AgentLines, commit.Records = commit.AgentLines+p.AgentLines(), append(commit.Records, p.ID)
+	commit.AgentLines, commit.Records = commit.AgentLines+p.lines, append(commit.Records, p.ID)
 	s.events = append(s.events, Event{Kind: CommitKind, Time: moment, Commit: commit})
 }

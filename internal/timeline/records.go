@@ -7,6 +7,7 @@ import (
 
 	"gitvow/git"
 	"gitvow/internal/record"
+	"gitvow/internal/report"
 )
 
 // placed is a record with the commit that it stands on.
@@ -14,6 +15,7 @@ type placed struct {
 	record.Record
 	commit   git.Commit // only its ID, when this clone lacks it
 	onBranch bool
+	lines    int // the agent's, outside generated files
 }
 
 // outranks decides between the copies that rewrites leave of one record.
@@ -58,8 +60,16 @@ func (r *Reader) readRecords(ctx context.Context) error {
 			}
 		}
 	}
+	var kept []record.Record
+	for _, p := range best {
+		kept = append(kept, p.Record)
+	}
+	lines, err := report.StatedLines(ctx, r.worktree, kept)
+	if err != nil {
+		r.warn("generated files may be counted: " + err.Error())
+	}
 	for id, p := range best {
-		if !removed[id] {
+		if p.lines = lines[id]; !removed[id] {
 			r.records[p.SessionID] = append(r.records[p.SessionID], p)
 		}
 	}

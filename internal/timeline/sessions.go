@@ -155,7 +155,7 @@ func summarise(id string, steps []snapshot.Step, records []placed, pending sessi
 		activeAt(p.Time)
 		s.Agent, s.Model, s.Intent, s.Plan = cmp.Or(p.Agent, s.Agent), cmp.Or(p.Model, s.Model), p.Intent, cmp.Or(p.Plan, s.Plan)
 		total.Add(session.Stretch{Tools: p.Tools, Usage: p.Usage})
-		s.AgentLines += p.AgentLines()
+		s.AgentLines += p.lines
 		commits[p.commit.ID] = true
 	}
 	for _, step := range steps {
