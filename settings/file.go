@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"syscall"
 
 	"gitvow/git"
 	"gitvow/internal/atomicfile"
@@ -32,7 +33,7 @@ func (f File) Read() ([]byte, error) {
 	}
 	info, err := os.Stat(path)
 	switch {
-	case errors.Is(err, fs.ErrNotExist):
+	case errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR):
 		return nil, nil
 	case err != nil:
 		return nil, err
@@ -44,7 +45,7 @@ func (f File) Read() ([]byte, error) {
 	return os.ReadFile(path)
 }
 
-// Write replaces the content in one step, and keeps the file's mode and the links to it.
+// Write replaces the content in one step, and keeps the file's mode, its owner and the links to it.
 // With nil it removes the file, and its directory if that is then empty; a linked file becomes {}.
 func (f File) Write(data []byte) error {
 	path, err := f.target()
@@ -57,14 +58,7 @@ func (f File) Write(data []byte) error {
 		}
 		data = []byte("{}\n")
 	}
-	mode := fs.FileMode(0o644)
-	if info, err := os.Stat(path); err == nil {
-		mode = info.Mode().Perm()
-	}
-	if err = os.MkdirAll(filepath.Dir(path), 0o755); err == nil {
-		err = atomicfile.Write(path, data, mode)
-	}
-	if err != nil {
+	if err := atomicfile.Edit(path, data); err != nil {
 		return fmt.Errorf("write %s: %w", f.Path, err)
 	}
 	return nil

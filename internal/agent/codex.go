@@ -32,6 +32,7 @@ var codex = adapter{
 			{Event: "PostToolUse", Matcher: "Bash|apply_patch"},
 			{Event: "Stop"},
 		},
+		alias:   [2]string{"apply_patch", "Edit"},
 		inspect: inspectCodex,
 	},
 	traits: traits{

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -92,7 +93,7 @@ func (a *adapter) inspect(file settings.File, scope Scope, site Site) Setup {
 		setup.State = Partial
 		setup.Problems = append(setup.Problems, Problem{"there is no hook for " + strings.Join(missing, ", "), "run " + in.command("install")})
 	}
-	setup.Problems = append(setup.Problems, in.programProblems()...)
+	setup.Problems = slices.Concat(setup.Problems, in.entryProblems(), in.programProblems())
 	if a.setup.inspect != nil {
 		setup.Problems = append(setup.Problems, a.setup.inspect(in)...)
 	}
@@ -102,6 +103,43 @@ func (a *adapter) inspect(file settings.File, scope Scope, site Site) Setup {
 // command spells install or uninstall for this file.
 func (in installation) command(verb string) string {
 	return fmt.Sprintf("`gitvow %s%s --agent %s`", verb, in.scope.Flag(), in.name)
+}
+
+func (in installation) reinstall() string {
+	return "run " + in.command("uninstall") + ", then " + in.command("install")
+}
+
+// entryProblems finds entries, edited by hand or left by another version, that cannot do their job.
+func (in installation) entryProblems() (problems []Problem) {
+	for _, hook := range in.setup.hooks {
+		entries := slices.DeleteFunc(slices.Clone(in.entries), func(e settings.Entry) bool { return e.Event != hook.Event })
+		if len(entries) == 0 {
+			continue
+		}
+		if slices.ContainsFunc(entries, in.namesOtherEvent) {
+			problems = append(problems, Problem{"the command of the " + hook.Event + " hook does not name that event", in.reinstall()})
+		}
+		missed := slices.DeleteFunc(strings.Split(strings.Trim(hook.Matcher, "^()$"), "|"), func(tools string) bool {
+			return tools == "" || slices.ContainsFunc(entries, func(e settings.Entry) bool { return in.matches(e.Matcher, tools) })
+		})
+		if len(missed) > 0 {
+			problems = append(problems, Problem{"the matcher of the " + hook.Event + " hook leaves out " + strings.Join(missed, ", "), in.reinstall()})
+		}
+	}
+	return problems
+}
+
+func (in installation) namesOtherEvent(entry settings.Entry) bool {
+	return !slices.ContainsFunc(strings.Fields(entry.Command), func(word string) bool {
+		return in.kind(strings.Trim(word, `"';`)) == in.kind(entry.Event)
+	})
+}
+
+// matches reports whether a matcher takes one alternative of ours. It trusts one that it cannot read.
+func (in installation) matches(matcher, tools string) bool {
+	pattern, err := regexp.Compile(matcher)
+	tool := strings.ReplaceAll(tools, ".*", "server__tool")
+	return err != nil || pattern.MatchString(tool) || in.setup.alias[0] == tool && pattern.MatchString(in.setup.alias[1])
 }
 
 func (in installation) programProblems() []Problem {
@@ -114,7 +152,7 @@ func (in installation) programProblems() []Problem {
 			return []Problem{{"gitvow is not on PATH, so the agent cannot run the hooks", fix}}
 		}
 		if _, err := os.Stat(entry.Program); err != nil && filepath.IsAbs(entry.Program) {
-			return []Problem{{entry.Program + " does not exist", "run " + in.command("uninstall") + ", then " + in.command("install")}}
+			return []Problem{{entry.Program + " does not exist", in.reinstall()}}
 		}
 	}
 	return nil

@@ -64,6 +64,7 @@ type setupFormat struct {
 	userDir   func(Site) string // optional, where traits.dirVar will not do; "" stands for dir in the home directory
 	layout    settings.Layout
 	hooks     []settings.Hook // without their commands
+	alias     [2]string       // optional: a tool, and another name by which matchers take it
 	// command is optional, and by default puts gitvow before the arguments.
 	command func(arguments, event string, scope Scope, site Site) string
 	// inspect finds what keeps the client from running our entries. Optional.
@@ -149,6 +150,10 @@ func (c Change) Apply() error {
 // PlanInstall works out how to add our entries for an agent. It writes nothing.
 func PlanInstall(name string, scope Scope, site Site) (Change, error) {
 	return plan(name, scope, site, func(a *adapter, data []byte) ([]byte, error) {
+		file, _ := a.settingsFile(scope, site) // plan has found it
+		if info, err := os.Stat(filepath.Dir(file.Path)); err == nil && !info.IsDir() {
+			return nil, fmt.Errorf("%s is a file where a directory must go; move it away", filepath.Dir(file.Path))
+		}
 		return settings.Add(data, a.setup.layout, a.hooks(scope, site))
 	})
 }

@@ -4,43 +4,59 @@ package atomicfile
 import (
 	"errors"
 	"io/fs"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"strconv"
 )
 
 // TempPrefix starts the name of a file that is still being written.
 const TempPrefix = ".gitvow-tmp-"
 
 // Write replaces a file that belongs to the user, and waits for the disk.
-func Write(path string, data []byte, mode fs.FileMode) error { return write(path, data, mode, true) }
+func Write(path string, data []byte, mode fs.FileMode) error {
+	old, _ := os.Stat(path)
+	return write(path, data, mode, os.Rename, func(f *os.File) error {
+		KeepOwner(f, old)
+		return errors.Join(f.Chmod(mode), f.Sync())
+	})
+}
+
+// Edit is Write with the mode that the file has. A new file, and its directory, get the umask's.
+func Edit(path string, data []byte) error {
+	if old, err := os.Stat(path); err == nil {
+		return Write(path, data, old.Mode().Perm())
+	} else if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+		return err
+	}
+	return write(path, data, 0o666, os.Rename, (*os.File).Sync)
+}
 
 // WriteScratch replaces a private file that may be lost in a power cut, creating its directory if needed.
 func WriteScratch(path string, data []byte) error {
-	err := write(path, data, 0o600, false)
+	err := write(path, data, 0o600, replaceQuickly, nil)
 	if errors.Is(err, fs.ErrNotExist) {
 		if err = os.MkdirAll(filepath.Dir(path), 0o700); err == nil {
-			err = write(path, data, 0o600, false)
+			err = write(path, data, 0o600, replaceQuickly, nil)
 		}
 	}
 	return err
 }
 
-func write(path string, data []byte, mode fs.FileMode, durable bool) error {
-	f, err := os.CreateTemp(filepath.Dir(path), TempPrefix)
+func write(path string, data []byte, mode fs.FileMode, replace func(temp, path string) error, finish func(*os.File) error) error {
+	temp := filepath.Join(filepath.Dir(path), TempPrefix+strconv.FormatUint(rand.Uint64(), 36))
+	f, err := os.OpenFile(temp, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
 	if err != nil {
 		return err
 	}
-	_, err = f.Write(data)
-	if err == nil && durable {
-		err = errors.Join(f.Chmod(mode), f.Sync())
+	if _, err = f.Write(data); err == nil && finish != nil {
+		err = finish(f)
 	}
-	if err = errors.Join(err, f.Close()); err == nil && durable {
-		err = os.Rename(f.Name(), path)
-	} else if err == nil {
-		err = replaceQuickly(f.Name(), path)
+	if err = errors.Join(err, f.Close()); err == nil {
+		err = replace(temp, path)
 	}
 	if err != nil {
-		_ = os.Remove(f.Name())
+		_ = os.Remove(temp)
 	}
 	return err
 }

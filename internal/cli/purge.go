@@ -9,11 +9,17 @@ import (
 	"gitvow/internal/printable"
 	"gitvow/internal/record"
 	"gitvow/internal/scratch"
+	"gitvow/internal/session"
 	"gitvow/internal/snapshot"
 )
 
 // purge deletes all that gitvow has stored in a repository.
 func purge(ctx context.Context, console *Console, w *git.Worktree, dryRun bool) error {
+	if !dryRun { // a session's intent is also in the user's cache
+		if err := session.Forget(ctx, &w.Repository); err != nil {
+			return err
+		}
+	}
 	dir := scratch.Path(&w.Repository)
 	_, noScratch := os.Lstat(dir)
 	refs, err := w.Refs(ctx, "refs/gitvow", record.AliasRef)

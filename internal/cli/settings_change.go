@@ -175,12 +175,5 @@ func editExclude(tree *git.Worktree, edit func(string) string) error {
 	if edited == patterns {
 		return nil
 	}
-	mode := fs.FileMode(0o644)
-	if info, err := os.Stat(path); err == nil {
-		mode = info.Mode().Perm()
-	}
-	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
-		return err
-	}
-	return atomicfile.Write(path, []byte(bom+edited), mode)
+	return atomicfile.Edit(path, []byte(bom+edited))
 }

@@ -14,7 +14,7 @@ type SnapshotsRestore struct {
 	ID     string   `arg:"" help:"The step."`
 	Paths  []string `arg:"" optional:"" name:"path" help:"Only these files or directories."`
 	Before bool     `help:"As the step found them, not as it left them."`
-	To     string   `placeholder:"DIR" help:"Copy into this directory, overwriting nothing."`
+	To     nonEmpty `placeholder:"DIR" help:"Copy into this directory, overwriting nothing."`
 	DryRun bool     `help:"Show what would change."`
 }
 
@@ -36,7 +36,7 @@ func (c *SnapshotsRestore) Run(ctx context.Context, console *Console, w *git.Wor
 		return err
 	}
 	defer workspace.Close()
-	request := restore.Request{Before: c.Before, To: c.To, DryRun: c.DryRun}
+	request := restore.Request{Before: c.Before, To: string(c.To), DryRun: c.DryRun}
 	if request.Step, err = workspace.History.Find(ctx, c.ID); err != nil {
 		return err
 	}
@@ -56,7 +56,7 @@ func (c *SnapshotsRestore) Run(ctx context.Context, console *Console, w *git.Wor
 		verb = "Would restore"
 	}
 	if c.To != "" {
-		place = " into " + printable.Line(c.To)
+		place = " into " + printable.Line(request.To)
 	}
 	console.printf("%s %s from %s%s\n", verb, count(len(result.Changes), "file"), console.paint(yellow, request.Step.ID.Short()), place)
 	console.reportRestored(result, c.DryRun)

@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -16,6 +17,17 @@ import (
 	"gitvow/internal/snapshot"
 )
 
+// nonEmpty is an optional argument whose absence means something else, which an unset shell variable must not ask for.
+type nonEmpty string
+
+// UnmarshalText reads an argument.
+func (s *nonEmpty) UnmarshalText(text []byte) error {
+	if *s = nonEmpty(text); *s == "" {
+		return errors.New("it is empty")
+	}
+	return nil
+}
+
 func (c *Console) warnOfStep(err error) { c.say("warning: skipping a step: %v", err) }
 
 func (c *Console) openSteps(ctx context.Context, w *git.Worktree, objects *git.Objects) (*snapshot.History, error) {
@@ -27,6 +39,9 @@ func (c *Console) openSteps(ctx context.Context, w *git.Worktree, objects *git.O
 func stepPaths(w *git.Worktree, step snapshot.Step, args []string) (paths snapshot.Paths, err error) {
 	other := &git.Worktree{Root: step.Worktree}
 	for _, arg := range args {
+		if arg == "" {
+			return nil, errors.New("a path is empty; . stands for this directory")
+		}
 		file, err := filepath.Abs(arg)
 		if err != nil {
 			return nil, err

@@ -13,11 +13,11 @@ import (
 
 // Undo is the undo command.
 type Undo struct {
-	ID            string `arg:"" optional:"" help:"The step. By default the latest one by an agent that is not undone yet."`
-	Turn          bool   `xor:"what" help:"Take back the step's whole turn."`
-	Unfinished    bool   `xor:"what" help:"Take back what changed since a call began that has not reported its end."`
-	SkipConflicts bool   `help:"Leave the files that conflict, and take back the rest."`
-	DryRun        bool   `help:"Show what would change."`
+	ID            nonEmpty `arg:"" optional:"" help:"The step. By default the latest one by an agent that is not undone yet."`
+	Turn          bool     `xor:"what" help:"Take back the step's whole turn."`
+	Unfinished    bool     `xor:"what" help:"Take back what changed since a call began that has not reported its end."`
+	SkipConflicts bool     `help:"Leave the files that conflict, and take back the rest."`
+	DryRun        bool     `help:"Show what would change."`
 }
 
 // Help describes the command.
@@ -41,7 +41,9 @@ func (c *Undo) Run(ctx context.Context, console *Console, w *git.Worktree) error
 		return err
 	}
 	defer workspace.Close()
-	undone, err := workspace.Undo(ctx, restore.UndoRequest(*c))
+	undone, err := workspace.Undo(ctx, restore.UndoRequest{
+		ID: string(c.ID), Turn: c.Turn, Unfinished: c.Unfinished, SkipConflicts: c.SkipConflicts, DryRun: c.DryRun,
+	})
 	var unfinished *restore.UnfinishedError
 	switch {
 	case errors.As(err, &unfinished):

@@ -181,6 +181,7 @@ func create(file, content string, mode git.Mode, old fs.FileInfo) error {
 		return err
 	}
 	if _, err = f.WriteString(content); err == nil && replaces {
+		atomicfile.KeepOwner(f, old)
 		_ = f.Chmod(perm) // undoes the umask, where the file system has permissions
 		err = f.Sync()
 	}

@@ -4,6 +4,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"unicode"
 
 	"gitvow/git"
 	"gitvow/internal/scratch"
@@ -12,12 +13,15 @@ import (
 // SetIntent keeps the first line of a text as the intent, for good. An empty text clears it.
 func (s *State) SetIntent(text string) {
 	// The whole text is redacted first: a later line can show that the first holds a secret.
-	text = s.Clean(strings.TrimLeft(text, "\ufeff \t\r\n"), 4*MaxIntent)
+	text = s.Clean(strings.TrimLeftFunc(text, blank), 4*MaxIntent)
 	if end := strings.IndexAny(text, "\r\n"); end >= 0 {
 		text = text[:end]
 	}
 	s.Intent, s.IntentSettled, s.IntentByHand, s.IntentPrompt = cutIntent(strings.TrimSpace(text)), true, true, ""
 }
+
+// blank also covers what pasting leaves behind, such as a zero-width space.
+func blank(r rune) bool { return unicode.IsSpace(r) || unicode.Is(unicode.Cf, r) }
 
 func cutIntent(line string) string {
 	runes := []rune(line)
@@ -33,7 +37,7 @@ func (s *State) OfferIntent(prompt, promptID string) {
 }
 
 func (s *State) isFirstMessage(prompt string) bool {
-	prompt = strings.Trim(prompt, "\ufeff \t\r\n")
+	prompt = strings.TrimFunc(prompt, blank)
 	_, _, approval := ParseApproval(prompt)
 	return !s.IntentSettled && prompt != "" && !approval && !isBareSlashCommand(prompt) && !s.IsScheduled(prompt)
 }

@@ -5,11 +5,13 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"os"
 	"slices"
 	"strings"
 	"time"
 
+	"gitvow/git"
 	"gitvow/internal/agent"
 	"gitvow/internal/atomicfile"
 	"gitvow/internal/printable"
@@ -201,6 +203,35 @@ func Expire(before time.Time) {
 			_ = os.Remove(scratch.UserPath("sessions", entry.Name()))
 		}
 	}
+}
+
+// Forget deletes the scratch of the sessions that have worked in a repository and in no other.
+func Forget(ctx context.Context, repo *git.Repository) error {
+	for _, id := range Recent(time.Time{}) {
+		if !Peek(id).onlyIn(repo) {
+			continue
+		}
+		unlock, err := scratch.Lock(ctx, path(id, ".lock"))
+		if err != nil {
+			return err
+		}
+		err = errors.Join(os.RemoveAll(path(id, callsFile)), os.RemoveAll(path(id, ".json")))
+		if unlock(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *State) onlyIn(repo *git.Repository) (in bool) {
+	for _, dir := range append([]string{s.Dir}, s.Worktrees...) {
+		if w, err := git.Find(dir); err == nil && dir != "" {
+			if in = w.CommonDir == repo.CommonDir; !in {
+				break
+			}
+		}
+	}
+	return in
 }
 
 // Rinse applies another repository's policy to what the session has gathered so far.
