@@ -124,7 +124,7 @@ func (m *mix) play() {
 			m.edit(by)
 		} else {
 			pick(m.Rand, m.commit, m.commit, m.commit, m.commitOne, m.amend, m.reset, m.stash, m.pull, m.squash,
-				m.cherryPick, m.merge, m.forgeMerge, m.rename, m.housekeep)(by)
+				m.cherryPick, m.merge, m.forgeMerge, m.rename, m.undo, m.housekeep)(by)
 		}
 		if step == mixSteps/2 {
 			m.check()
@@ -311,6 +311,22 @@ func (m *mix) forgeMerge(by string) {
 func (m *mix) rename(by string) {
 	name := pick(m.Rand, m.files(".")...)
 	m.run(by, fmt.Sprintf("mv %s moved%d%s && git add -A", name, len(m.story), filepath.Ext(name)))
+}
+
+// undo takes back an agent's edit, and sometimes the undo as well.
+func (m *mix) undo(string) {
+	name := pick(m.Rand, m.files(".")...)
+	before := m.ts.ReadFile(name)
+	file := parseCode(name, before)
+	if m.tell("s2", m.change(file, "s2")+" "+name); file.String() == before {
+		return
+	}
+	m.agent("s2", "write", name, file.String())
+	m.tell(byPerson, "gitvow undo")
+	if m.must("gitvow undo"); m.IntN(2) == 0 {
+		m.tell(byPerson, "undo the undo")
+		m.must("gitvow undo $(git rev-parse refs/gitvow/snapshots/s2)")
+	}
 }
 
 func (m *mix) housekeep(by string) {

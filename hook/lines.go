@@ -33,8 +33,9 @@ func (w *workspace) explainCommand(r *snapshot.Recorder, changes []snapshot.Chan
 	if err != nil {
 		return nil, err
 	}
+	inputs := w.readInputs(effects.Sources, ended.Flight.Started)
 	for _, c := range authored {
-		if c.Lines, err = w.newLines(r, *c, origins); err != nil {
+		if c.Lines, err = w.newLines(r, *c, origins, inputs); err != nil {
 			return nil, err
 		}
 	}
@@ -63,7 +64,7 @@ func text(r *snapshot.Recorder, blob git.ID) (*authorship.Text, error) {
 	return authorship.NewText(content), err
 }
 
-func (w *workspace) newLines(r *snapshot.Recorder, c snapshot.Change, origins []string) (authorship.Ranges, error) {
+func (w *workspace) newLines(r *snapshot.Recorder, c snapshot.Change, origins []string, inputs inputs) (authorship.Ranges, error) {
 	before, err := r.Content(c.Before.Blob)
 	if err != nil {
 		return nil, err
@@ -73,6 +74,7 @@ func (w *workspace) newLines(r *snapshot.Recorder, c snapshot.Change, origins []
 		return nil, err
 	}
 	draft, tried := authorship.NewDraft(authorship.NewText(before), after), []git.ID{c.Before.Blob}
+	inputs.dropFrom(draft)
 	for _, origin := range origins {
 		if draft.Empty() {
 			break

@@ -40,6 +40,7 @@ func align(a, b *Text) *alignment {
 	al.findMoved(unique)
 	al.between(whole, anchors, 0)
 	al.pairLeftovers()
+	al.doubtStrays(unique)
 	al.regroup()
 	al.pairSeparators()
 	return al

@@ -30,6 +30,8 @@ func TestNewDraft(t *testing.T) {
 		{"indentation", "a|b|", "\ta|  b|", nil},
 		{"line ends and a byte order mark", "a|b", "\ufeffa\r|b\r|", nil},
 		{"quotes and semicolons", "f('x')|", `f("x");|`, nil},
+		{"an arrow function's brackets", "xs.map(x => x, () => 1)|", "xs.map((x) => x, () => 1)|", nil},
+		{"a second parameter", "xs.map(x => x)|", "xs.map((x, i) => x)|", Ranges{{1, 1}}},
 		{"wrapping", "f(first, second)|", "f(|  first,|  second,|)|", nil},
 		{"unwrapping", "f(|  first,|  second,|)|", "f(first, second)|", nil},
 		{"a re-flowed comment", "// one two|// three|", "// one|// two three|", nil},
@@ -92,6 +94,8 @@ func TestExplain(t *testing.T) {
 		{"beside a like function", "", save, Ranges{{1, 6}}, load + save + stop, Ranges{{7, 12}}},
 		{"replaced by a like function", "", save, Ranges{{1, 6}}, load, nil},
 		{"joined with another's line", "", "f(first,|second)|", Ranges{{1, 1}}, "f(first, second)|", nil},
+		{"the same value under another key", "a:|b:|", "a:|  tls: on|b:|", Ranges{{2, 2}}, "a:|b:|  tls: on|", nil},
+		{"wrapped in a new block", "a:|b:|", "a:|  tls: on|b:|", Ranges{{2, 2}}, "a:|  c:|    tls: on|b:|", Ranges{{3, 3}}},
 		{"ranges stored badly", "", "a|", Ranges{{-3, 99}, {5, 2}}, "a|", Ranges{{1, 1}}},
 	} {
 		if got := explain(text(c.parent), text(c.committed), Claim{Text: text(c.written), Lines: c.lines}); !slices.Equal(got, c.want) {
@@ -118,6 +122,22 @@ func TestReshape(t *testing.T) {
 		}
 		if c.want[0] > 0 && !MayReshape(strings.ReplaceAll(c.before, "|", "\n"), strings.ReplaceAll(c.after, "|", "\n"), text(c.after).lines[c.line-1:c.line]) {
 			t.Errorf("%s: the quick test misses it", c.name)
+		}
+	}
+}
+
+func TestVanished(t *testing.T) {
+	for _, c := range []struct {
+		name, before, after string
+		want                Ranges
+	}{
+		{"one of two functions", save + load, save, Ranges{{7, 8}}},
+		{"one of two equal lines", "run(all)|run(all)|", "run(all)|", nil},
+		{"a wrapped line", "f(first, second)|", "f(|  first,|  second,|)|", nil},
+	} {
+		before := text(c.before)
+		if got := before.LinesIn(Vanished(before, text(c.after))); !slices.Equal(got, c.want) {
+			t.Errorf("%s: got %v, want %v", c.name, got, c.want)
 		}
 	}
 }

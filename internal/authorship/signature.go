@@ -59,6 +59,9 @@ func (s Signature) Without(other Signature) Signature {
 	return slices.DeleteFunc(slices.Clone(s), other.has)
 }
 
+// Among returns the lines of s that other has too.
+func (s Signature) Among(other Signature) Signature { return s.Without(s.Without(other)) }
+
 // With returns the lines of both.
 func (s Signature) With(other Signature) Signature { return slices.Concat(s, other).sorted() }
 
@@ -75,4 +78,22 @@ func Removed(before, after *Text) Signature {
 		}
 	}
 	return s.sorted()
+}
+
+// Vanished returns the distinctive lines of before that after does not hold in any layout or place.
+func Vanished(before, after *Text) Signature {
+	gone := before.Signature(before.All()).Without(after.Signature(after.All()))
+	if len(gone) == 0 || after.Len() == 0 {
+		return gone
+	}
+	return gone.Without(before.Signature(rangesOfMask(align(before, after).taken)))
+}
+
+// LinesIn returns the distinctive lines that are in s.
+func (t *Text) LinesIn(s Signature) Ranges {
+	marks := make([]bool, t.Len())
+	for i, key := range t.keys {
+		marks[i] = len(s) > 0 && t.distinctive(i) && s.has(hashKey(key))
+	}
+	return rangesOfMask(marks)
 }

@@ -102,6 +102,27 @@ func (al *alignment) regroup() {
 	}
 }
 
+// doubtStrays marks each short line that turns up alone in another old block, such as "port: 80"
+// under another key. Two people setting one value is likelier than a move.
+func (al *alignment) doubtStrays(unique []pair) {
+	for k, p := range unique {
+		accompanied := k > 0 && unique[k-1] == pair{p.a - 1, p.b - 1} || k+1 < len(unique) && unique[k+1] == pair{p.a + 1, p.b + 1}
+		if !accompanied && al.changedBlock(p) && !al.b.substantial(p.b, p.b) {
+			al.origins[p.b].doubtful = true
+		}
+	}
+}
+
+// changedBlock reports whether a line went from one block to another of the same depth, both of them old.
+func (al *alignment) changedBlock(p pair) bool {
+	left, entered := al.a.holders()[p.a], al.b.holders()[p.b]
+	if left == noLine || entered == noLine || !al.taken[left] || !al.origins[entered].found || !opens(al.b.keys[p.b]) {
+		return false
+	}
+	other := al.origins[entered].last
+	return al.a.keys[other] == al.b.keys[entered] && al.a.keys[other] != al.a.keys[left] && indent(al.a.lines[other]) == indent(al.a.lines[left])
+}
+
 // newHead returns the distinctive line that a common one goes with, if both are new.
 func (al *alignment) newHead(j int) int {
 	for range maxDepth {

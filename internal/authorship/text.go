@@ -46,8 +46,13 @@ func NewText(content string) *Text {
 // Len returns the number of lines.
 func (t *Text) Len() int { return len(t.lines) }
 
-// writeKey drops what a formatter may change: white space, the kind of quote and a final separator.
+// writeKey drops what a formatter may change: white space, the kind of quote, a final separator,
+// the width of a table's rule and the brackets around an arrow function's only parameter.
 func writeKey(key *strings.Builder, line string) {
+	if strings.HasPrefix(line, "|") && strings.Trim(line, "|-: \t\r\n") == "" {
+		line = strings.ReplaceAll(line, "-", "")
+	}
+	line = withBareParameters(line)
 	if trimmed := strings.TrimRight(line, " \t\r\n,;"); strings.TrimSpace(trimmed) != "" {
 		line = trimmed
 	}
@@ -60,6 +65,18 @@ func writeKey(key *strings.Builder, line string) {
 			key.WriteByte(c)
 		}
 	}
+}
+
+func withBareParameters(line string) string {
+	head, tail, found := strings.Cut(line, ") =>")
+	if !found {
+		return line
+	}
+	start := strings.TrimRightFunc(head, func(r rune) bool { return r == '_' || r == '$' || unicode.IsLetter(r) || unicode.IsDigit(r) })
+	if before, opened := strings.CutSuffix(start, "("); opened && start != head {
+		return before + head[len(start):] + "=>" + withBareParameters(tail)
+	}
+	return head + ")=>" + withBareParameters(tail)
 }
 
 func keyOf(line string) string {
@@ -107,72 +124,3 @@ func telling(line, key string) bool {
 
 func (t *Text) distinctive(line int) bool { return !t.common[line] }
 func (t *Text) telling(line int) bool     { return telling(t.lines[line], t.keys[line]) }
-
-// Range is an inclusive run of lines, counted from 1.
-type Range [2]int
-
-// Ranges are in order and do not touch.
-type Ranges []Range
-
-// Count returns the number of lines.
-func (rs Ranges) Count() int {
-	n := 0
-	for _, r := range rs {
-		n += max(r[1]-r[0]+1, 0)
-	}
-	return n
-}
-
-// Contains reports whether a line is in one of the ranges.
-func (rs Ranges) Contains(line int) bool {
-	_, found := slices.BinarySearchFunc(rs, line, func(r Range, line int) int { return min(max(line, r[0]), r[1]) - line })
-	return found
-}
-
-// RangesOf gathers line numbers, in any order and with repeats.
-func RangesOf(lines []int) Ranges {
-	rs := Ranges{}
-	for _, line := range slices.Sorted(slices.Values(lines)) {
-		if last := len(rs) - 1; last >= 0 && line <= rs[last][1]+1 {
-			rs[last][1] = line
-		} else {
-			rs = append(rs, Range{line, line})
-		}
-	}
-	return rs
-}
-
-// Numbers is the inverse of RangesOf. Use it only on ranges that RangesOf made.
-func (rs Ranges) Numbers() []int {
-	var lines []int
-	for _, r := range rs {
-		for line := r[0]; line <= r[1]; line++ {
-			lines = append(lines, line)
-		}
-	}
-	return lines
-}
-
-// mask tolerates ranges that someone else stored badly.
-func (rs Ranges) mask(n int) []bool {
-	mask := make([]bool, n)
-	for _, r := range rs {
-		for line := max(r[0], 1); line <= min(r[1], n); line++ {
-			mask[line-1] = true
-		}
-	}
-	return mask
-}
-
-func rangesOfMask(mask []bool) Ranges {
-	var lines []int
-	for i, in := range mask {
-		if in {
-			lines = append(lines, i+1)
-		}
-	}
-	return RangesOf(lines)
-}
-
-// With returns the lines of both.
-func (rs Ranges) With(other Ranges) Ranges { return RangesOf(append(rs.Numbers(), other.Numbers()...)) }

@@ -171,7 +171,7 @@ func flatten(text string) string {
 	flat := make([]byte, 0, len(text))
 	for i := range len(text) {
 		switch c := text[i]; c {
-		case ' ', '\t', '\r', '\n', '\f', '\'', '"', ',', ';', '(', ')', '\\', '/', '#', '*', '>':
+		case ' ', '\t', '\r', '\n', '\f', '\'', '"', ',', ';', '(', ')', '\\', '/', '#', '*', '>', '-':
 		default:
 			flat = append(flat, c)
 		}

@@ -58,7 +58,7 @@ func (e *era) reaches(ctx context.Context, b *Blamer, group git.Blamed) (bool, e
 		}
 	}
 	if !noted {
-		e.before, e.probed[group.Commit] = group.CommitTime.Add(time.Second), false
+		e.before, e.probed[group.Commit] = group.CommitTime, false
 	}
 	return e.probed[group.Commit], nil
 }

@@ -4,41 +4,58 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"os"
 	"slices"
 	"time"
 
 	"gitvow/git"
 	"gitvow/internal/authorship"
-	"gitvow/internal/scratch"
 	"gitvow/internal/snapshot"
 )
 
-// stepClaim is one file of one agent step.
+// cause is what changed a file. The first two author lines, and are in order of precedence.
+type cause int
+
+const (
+	byEditingTool cause = iota
+	byCommand
+	byCarrier // an agent's command that wrote nothing of its own here, such as git or a formatter
+	byOutside
+	byRestore
+)
+
+// stepClaim is one file of one step. One that authored nothing only tells what became of earlier claims.
 type stepClaim struct {
-	session string
-	path    string
-	blob    git.ID // empty when the step deleted the file
-	base    git.ID // HEAD before the step
-	linked  string
-	shell   bool
-	time    time.Time
-	lines   authorship.Ranges
+	session    string
+	path       string
+	from, blob git.ID // empty where there was no file
+	base       git.ID // HEAD before the step
+	linked     string
+	cause      cause
+	time       time.Time
+	lines      authorship.Ranges
 
 	written  authorship.Signature // of lines
 	invented authorship.Signature // of those among them that the file did not have already
 	removed  authorship.Signature
+	vanished authorship.Signature // of the removed lines that the file no longer has in any layout or place
+	returned authorship.Signature // of the lines that came in without being written
 
 	// What has gone into a record is carried by that record from then on.
 	recorded bool
 	used     authorship.Ranges
 }
 
+func (c *stepClaim) authors() bool { return c.cause <= byCommand }
+
+// unspent reports whether some of its lines are in no record yet.
+func (c *stepClaim) unspent() bool { return c.used.Count() < c.lines.Count() }
+
 // claimIndex holds the claims of all chains, so that a commit costs no walk over old steps.
 type claimIndex struct {
 	chains   map[string]*indexedChain // by ref
-	claims   []*stepClaim             // editing tools before the shell, newer before older
-	byPath   map[string][]*stepClaim
+	claims   []*stepClaim             // that author: editing tools before the shell, newer before older
+	byPath   map[string][]*stepClaim  // the same
+	trails   map[string][]*stepClaim  // by path: all, oldest first
 	examined []git.ID
 	dirty    bool
 	rebuilt  bool // from the chains alone, which do not say what was committed
@@ -48,10 +65,6 @@ type indexedChain struct {
 	tip    git.ID
 	claims []*stepClaim // oldest first
 }
-
-const claimsFormat = "gitvow claims 1\n"
-
-func claimsPath(repo *git.Repository) string { return scratch.Path(repo, "claims") }
 
 // loadClaims is readClaimIndex for one who holds the lock. After a failure, the next attempt starts where it stopped.
 func loadClaims(ctx context.Context, repo *git.Repository, objects *git.Objects, texts *textCache) (*claimIndex, error) {
@@ -68,36 +81,28 @@ func readClaimIndex(ctx context.Context, repo *git.Repository, objects *git.Obje
 	if err != nil {
 		return nil, err
 	}
-	known := readClaims(claimsPath(repo))
-	index := &claimIndex{chains: make(map[string]*indexedChain, len(refs)), byPath: map[string][]*stepClaim{}, dirty: len(known) != len(refs), rebuilt: len(known) == 0 && len(refs) > 0}
+	known := readClaims(repo)
+	index := &claimIndex{chains: make(map[string]*indexedChain, len(refs)), dirty: len(known) != len(refs), rebuilt: len(known) == 0 && len(refs) > 0}
+	unseen := map[*indexedChain][]snapshot.Step{}
 	for _, ref := range refs {
 		chain := cmp.Or(known[ref.Name], &indexedChain{})
-		index.chains[ref.Name] = chain
-		if chain.tip != ref.ID && err == nil {
-			index.dirty = true
-			err = index.extend(chain, ref.ID, objects, texts)
-		}
-		index.claims = append(index.claims, chain.claims...)
-	}
-	if err != nil {
-		return index, err
-	}
-	slices.SortStableFunc(index.claims, func(a, b *stepClaim) int {
-		if a.shell != b.shell {
-			if a.shell {
-				return 1
+		if index.chains[ref.Name] = chain; chain.tip != ref.ID {
+			if unseen[chain], err = chain.unseenSteps(objects, ref.ID); err != nil {
+				return nil, err
 			}
-			return -1
 		}
-		return b.time.Compare(a.time)
-	})
-	for _, claim := range index.claims {
-		index.byPath[claim.path] = append(index.byPath[claim.path], claim)
 	}
+	if len(unseen) > 0 {
+		if err := index.extend(unseen, texts); err != nil {
+			return index, err
+		}
+	}
+	index.arrange(refs)
 	return index, nil
 }
 
-func (index *claimIndex) extend(chain *indexedChain, tip git.ID, objects *git.Objects, texts *textCache) error {
+// unseenSteps returns the steps up to tip, oldest first. It empties a chain that tip does not continue.
+func (chain *indexedChain) unseenSteps(objects *git.Objects, tip git.ID) ([]snapshot.Step, error) {
 	var steps []snapshot.Step
 	continues := false
 	for step, err := range snapshot.Walk(objects, tip) {
@@ -105,60 +110,158 @@ func (index *claimIndex) extend(chain *indexedChain, tip git.ID, objects *git.Ob
 			break
 		}
 		if err != nil && !errors.Is(err, snapshot.ErrUnreadable) && !errors.Is(err, git.ErrMissing) {
-			return err
+			return nil, err
 		}
-		index.examined = append(index.examined, step.Examined...)
-		if step.By == snapshot.Agent {
-			steps = append(steps, step)
-		}
+		steps = append(steps, step)
 	}
 	if !continues {
 		*chain = indexedChain{}
 	}
-	for _, step := range slices.Backward(steps) {
-		claims, err := claimsOf(step, texts)
-		if err != nil {
-			return err
+	slices.Reverse(steps)
+	return steps, nil
+}
+
+func (index *claimIndex) extend(unseen map[*indexedChain][]snapshot.Step, texts *textCache) error {
+	index.dirty = true
+	claimed := index.unspentPaths()
+	for _, steps := range unseen {
+		for _, step := range steps {
+			for _, change := range step.Paths {
+				if len(change.Lines) > 0 {
+					claimed[change.Path] = true
+				}
+			}
 		}
-		chain.tip, chain.claims = step.ID, append(chain.claims, claims...)
 	}
-	chain.tip = tip
+	for chain, steps := range unseen {
+		for _, step := range steps {
+			claims, err := chain.claimsOf(step, claimed, texts)
+			if err != nil {
+				return err
+			}
+			chain.tip, chain.claims = step.ID, append(chain.claims, claims...)
+			index.examined = append(index.examined, step.Examined...)
+		}
+	}
 	return nil
 }
 
-func claimsOf(step snapshot.Step, texts *textCache) ([]*stepClaim, error) {
+// unspentPaths returns the files with claimed lines that are in no record yet.
+func (index *claimIndex) unspentPaths() map[string]bool {
+	paths := map[string]bool{}
+	for _, chain := range index.chains {
+		for _, claim := range chain.claims {
+			if claim.unspent() {
+				paths[claim.path] = true
+			}
+		}
+	}
+	return paths
+}
+
+func (index *claimIndex) arrange(refs []git.Ref) {
+	var all []*stepClaim
+	for _, ref := range refs {
+		all = append(all, index.chains[ref.Name].claims...)
+	}
+	slices.SortStableFunc(all, func(a, b *stepClaim) int { return a.time.Compare(b.time) })
+	index.byPath, index.trails = map[string][]*stepClaim{}, map[string][]*stepClaim{}
+	for _, claim := range all {
+		index.trails[claim.path] = append(index.trails[claim.path], claim)
+	}
+	for _, cause := range [...]cause{byEditingTool, byCommand} {
+		for _, claim := range slices.Backward(all) {
+			if claim.cause == cause {
+				index.claims, index.byPath[claim.path] = append(index.claims, claim), append(index.byPath[claim.path], claim)
+			}
+		}
+	}
+}
+
+// maxFollowed is the most files that a step may change for all of them to be read. A checkout changes thousands.
+const maxFollowed = 50
+
+func (chain *indexedChain) claimsOf(step snapshot.Step, claimed map[string]bool, texts *textCache) ([]*stepClaim, error) {
+	renamed := make(map[git.ID]bool, len(step.Paths))
+	for _, change := range step.Paths {
+		renamed[change.After.Blob] = true
+	}
 	var claims []*stepClaim
 	for _, change := range step.Paths {
-		// A command that authored nothing here, such as a formatter or git, does not even make the file the agent's.
-		if deleted := change.After.Absent() && !step.MovedHead; step.Shell && len(change.Lines) == 0 && !deleted {
-			continue
-		}
-		claim := &stepClaim{session: step.SessionID, path: change.Path, blob: change.After.Blob, base: step.Head,
-			linked: step.Linked, shell: step.Shell, time: step.Time, lines: change.Lines}
+		claim := &stepClaim{session: step.SessionID, path: change.Path, from: change.Before.Blob, blob: change.After.Blob, base: step.Head,
+			linked: step.Linked, cause: causeOf(step, change), time: step.Time, lines: change.Lines}
 		if step.MovedHead {
 			claim.base = step.OldHead
 		}
-		if claim.blob != "" {
-			before, err := texts.get(change.Before.Blob)
-			if err != nil {
-				return nil, err
-			}
-			after, err := texts.get(claim.blob)
-			if err != nil {
-				return nil, err
-			}
-			claim.written, claim.removed = after.Signature(claim.lines), authorship.Removed(before, after)
-			claim.invented = claim.written.Without(before.Signature(before.All()))
+		if chain.takesBack(claim) {
+			claim.cause, claim.lines = byCarrier, nil
 		}
-		claims = append(claims, claim)
+		followed := len(claim.lines) > 0 || claimed[claim.path] || claim.cause != byOutside && !step.MovedHead && len(step.Paths) <= maxFollowed
+		if followed && (claim.blob != "" || !renamed[claim.from]) {
+			if err := claim.compare(texts); err != nil {
+				return nil, err
+			}
+		}
+		if followed || claim.authors() {
+			claims = append(claims, claim)
+		}
 	}
 	return claims, nil
 }
 
+func causeOf(step snapshot.Step, change snapshot.Change) cause {
+	switch deleted := change.After.Absent() && !step.MovedHead; {
+	case step.By == snapshot.Restorer:
+		return byRestore
+	case step.By != snapshot.Agent:
+		return byOutside
+	case !step.Shell:
+		return byEditingTool
+	case len(change.Lines) > 0 || deleted:
+		return byCommand
+	}
+	return byCarrier
+}
+
+// takesBack reports whether a claim only reverses the session's last edit of the file, as when
+// the agent comments a line out and in again.
+func (chain *indexedChain) takesBack(claim *stepClaim) bool {
+	for _, last := range slices.Backward(chain.claims[max(0, len(chain.claims)-reach):]) {
+		if last.path == claim.path {
+			return claim.authors() && last.authors() && claim.reverses(last) && last.base == claim.base
+		}
+	}
+	return false
+}
+
+func (c *stepClaim) reverses(earlier *stepClaim) bool {
+	return c.from == earlier.blob && c.blob == earlier.from
+}
+
+// compare works out the signatures.
+func (c *stepClaim) compare(texts *textCache) error {
+	before, err := texts.get(c.from)
+	if err != nil {
+		return err
+	}
+	after, err := texts.get(c.blob)
+	if err != nil {
+		return err
+	}
+	had := before.Signature(before.All())
+	c.written, c.removed, c.vanished = after.Signature(c.lines), authorship.Removed(before, after), authorship.Vanished(before, after)
+	if c.invented = c.written.Without(had); c.cause != byOutside {
+		c.returned = after.Signature(after.All()).Without(had).Without(c.written)
+	}
+	return nil
+}
+
+// reach is how many changed files apart the two halves of a move may lie.
+const reach = 32
+
 // borrowed returns the lines that the session cut out of somewhere around the time of a claim and
 // had not written itself. Pasting those is a move, however many calls it took.
 func (index *claimIndex) borrowed(claim *stepClaim) authorship.Signature {
-	const reach = 6
 	chain := index.chains[snapshot.Ref(claim.session)]
 	if chain == nil {
 		return nil
@@ -166,7 +269,7 @@ func (index *claimIndex) borrowed(claim *stepClaim) authorship.Signature {
 	at := slices.Index(chain.claims, claim)
 	var borrowed authorship.Signature
 	for _, cut := range chain.claims[max(0, at-reach):min(len(chain.claims), at+reach+1)] {
-		if !cut.removed.Overlaps(claim.written) {
+		if cut.cause > byCarrier || !cut.removed.Overlaps(claim.written) {
 			continue
 		}
 		lines := cut.removed
@@ -179,90 +282,3 @@ func (index *claimIndex) borrowed(claim *stepClaim) authorship.Signature {
 	}
 	return borrowed
 }
-
-func readClaims(path string) map[string]*indexedChain {
-	chains := map[string]*indexedChain{}
-	in, ok := scratch.Unpack(path, claimsFormat)
-	ranges := func() authorship.Ranges {
-		list := make(authorship.Ranges, in.Number())
-		for i := range list {
-			list[i] = authorship.Range{int(in.Number()), int(in.Number())}
-		}
-		return list
-	}
-	signature := func() authorship.Signature { return authorship.Signature(in.Words()) }
-	for ok && in.More() {
-		chain := &indexedChain{}
-		chains[in.Text()], chain.tip = chain, git.ID(in.Text())
-		for range in.Number() {
-			chain.claims = append(chain.claims, &stepClaim{
-				session: in.Text(), path: in.Text(), blob: git.ID(in.Text()), base: git.ID(in.Text()), linked: in.Text(),
-				shell: in.Flag(), recorded: in.Flag(), time: time.Unix(0, int64(in.Number())),
-				lines: ranges(), used: ranges(), written: signature(), invented: signature(), removed: signature(),
-			})
-		}
-	}
-	return chains
-}
-
-func (index *claimIndex) save(repo *git.Repository) error {
-	if !index.dirty {
-		return nil
-	}
-	out := scratch.NewPacker(claimsFormat, 256*len(index.claims))
-	for ref, chain := range index.chains {
-		out.Text(ref)
-		out.Text(string(chain.tip))
-		out.Number(uint64(len(chain.claims)))
-		for _, c := range chain.claims {
-			for _, text := range [...]string{c.session, c.path, string(c.blob), string(c.base), c.linked} {
-				out.Text(text)
-			}
-			out.Flag(c.shell)
-			out.Flag(c.recorded)
-			out.Number(uint64(c.time.UnixNano()))
-			for _, list := range [...]authorship.Ranges{c.lines, c.used} {
-				out.Number(uint64(len(list)))
-				for _, r := range list {
-					out.Number(uint64(r[0]))
-					out.Number(uint64(r[1]))
-				}
-			}
-			for _, signature := range [...]authorship.Signature{c.written, c.invented, c.removed} {
-				out.Words(signature)
-			}
-		}
-	}
-	return out.Save(claimsPath(repo))
-}
-
-// textCache reads blobs as texts. One that is gone, or too large, has no lines.
-type textCache struct {
-	objects *git.Objects
-	texts   map[git.ID]*authorship.Text
-	size    int
-}
-
-func newTextCache(objects *git.Objects) *textCache {
-	return &textCache{objects: objects, texts: map[git.ID]*authorship.Text{}}
-}
-
-func (c *textCache) get(blob git.ID) (*authorship.Text, error) {
-	if text, ok := c.texts[blob]; ok {
-		return text, nil
-	}
-	content, err := c.objects.Read(blob)
-	if err != nil && !errors.Is(err, git.ErrMissing) && !errors.Is(err, git.ErrTooLarge) {
-		return nil, err
-	}
-	const maxSize = 2 << 20
-	if c.size += len(content); c.size > maxSize {
-		clear(c.texts)
-		c.size = len(content)
-	}
-	c.texts[blob] = authorship.NewText(content)
-	return c.texts[blob], nil
-}
-
-// forgetClaims makes the next load read every step again.
-func forgetClaims(repo *git.Repository) { _ = os.Remove(claimsPath(repo)) }

@@ -42,7 +42,7 @@ func (m *matcher) believes(s *source, e evidence) bool {
 	case s.kinship == released:
 		return e.telling >= 1 || e.wholeFile || e.distinctive >= 1 && c.action != git.Committed
 	}
-	return e.telling >= 2 || e.whole() || e.wholeFile && e.telling >= 1
+	return e.telling >= 2 || e.wholeFile && e.telling >= 1 || e.whole() && (e.telling >= 1 || c.action != git.Committed)
 }
 
 func (m *matcher) weigh(sources []*source) map[*source]*evidence {
@@ -116,25 +116,6 @@ func (m *matcher) squashedWith(s, believed *source, weights map[*source]*evidenc
 	return len(m.commit.Parents) == 0 || m.history.known[m.commit.Parents[0]].Subject() != s.Subject()
 }
 
-// standing says how much a step's claim on a line needs to be believed.
-type standing int
-
-const (
-	pending standing = iota // written here and never committed: it only has to fit
-	distant                 // written in another worktree
-	spent                   // committed before: it may be coming back, or have been typed again
-)
-
-func (m *matcher) standing(claim *stepClaim, line int) standing {
-	switch {
-	case claim.used.Contains(line):
-		return spent
-	case m.commit.worktree != nil && *m.commit.worktree != claim.linked:
-		return distant
-	}
-	return pending
-}
-
 type stepGroup struct {
 	session  string
 	standing standing
@@ -173,6 +154,8 @@ func (m *matcher) believedSteps(withdrawn map[string]bool) map[stepGroup]bool {
 			believed[group] = e.strong()
 		case group.standing == distant:
 			believed[group] = e.telling >= 2 || e.whole() && e.telling >= 1
+		case group.standing == setAside:
+			believed[group] = e.telling >= 1
 		default:
 			believed[group] = true
 		}

@@ -48,10 +48,11 @@ type matcher struct {
 	creates   bool // it adds or renames a file
 	onDisk    bool // the files are not committed yet
 	remaining map[string]authorship.Signature
+	fates     map[*stepClaim]fate
 }
 
 func (u *catchUp) newMatcher(c *commit, diff git.CommitDiff) *matcher {
-	m := &matcher{catchUp: u, commit: c, diff: diff, touched: map[string]bool{}, remaining: map[string]authorship.Signature{}}
+	m := &matcher{catchUp: u, commit: c, diff: diff, touched: map[string]bool{}, remaining: map[string]authorship.Signature{}, fates: map[*stepClaim]fate{}}
 	var all []string
 	for _, d := range diff.Files {
 		added, removed := changedLines(d)
@@ -155,7 +156,7 @@ func (m *matcher) matchSteps() error {
 	var related []*stepClaim
 	if m.thorough || !m.commit.foreign {
 		for _, claim := range m.index.claims {
-			if claim.used.Count() < claim.lines.Count() && claim.written.Overlaps(m.added) && !m.postdates(claim) {
+			if claim.unspent() && claim.written.Overlaps(m.added) && !m.postdates(claim) {
 				related = append(related, claim)
 			}
 		}
@@ -184,11 +185,16 @@ func (m *matcher) matchFile(f *changedFile, claims []*stepClaim) error {
 			continue
 		}
 		if !claim.written.Overlaps(f.added) {
-			if blind++; blind > maxBlindClaims || m.commit.foreign || !f.at(claim.path) || claim.used.Count() == claim.lines.Count() {
+			if blind++; blind > maxBlindClaims || m.commit.foreign || !f.at(claim.path) || !claim.unspent() {
 				continue
 			}
 		}
-		matches, err := m.explain(f, claim.path, claim.blob, authorship.Claim{Lines: claim.lines, Borrowed: m.index.borrowed(claim)})
+		fate, err := m.fateOf(claim, f)
+		if err != nil {
+			return err
+		}
+		m.fates[claim] = fate
+		matches, err := m.explain(f, claim.path, claim.blob, authorship.Claim{Lines: claim.lines.Without(fate[undone]), Borrowed: m.index.borrowed(claim)})
 		if err != nil {
 			return err
 		}

@@ -2,6 +2,7 @@ package record
 
 import (
 	"context"
+	"errors"
 	"path"
 	"slices"
 	"strings"
@@ -75,7 +76,29 @@ func (u *catchUp) neighbours(ctx context.Context, base git.ID) ([]source, error)
 		}
 		found = append(found, s)
 	}
-	u.nearby[base] = found
+	collected, err := u.collected()
+	u.nearby[base] = append(found, collected...)
+	return u.nearby[base], err
+}
+
+// collected returns the former tips of which git gc has left only the note.
+func (u *catchUp) collected() ([]source, error) {
+	var found []source
+	for _, id := range u.history.former {
+		if _, known := u.history.known[id]; known {
+			continue
+		}
+		if _, err := u.objects.Info(string(id)); !errors.Is(err, git.ErrMissing) {
+			continue
+		}
+		n, err := u.noteOf(id)
+		if err != nil {
+			return nil, err
+		}
+		if !n.note.Empty() {
+			found = append(found, source{Commit: git.Commit{ID: id}, note: n.note, records: n.records, kinship: released})
+		}
+	}
 	return found, nil
 }
 

@@ -37,7 +37,7 @@ func (u *catchUp) recallSpent(ctx context.Context, tips []git.ID) error {
 func (u *catchUp) spend(r Record, file File, committed time.Time) error {
 	for _, claim := range u.index.byPath[string(file.Path)] {
 		when := claim.time.Truncate(time.Second)
-		if claim.session != r.SessionID || when.After(r.Time) && when.After(committed) || claim.used.Count() == claim.lines.Count() {
+		if claim.session != r.SessionID || when.After(r.Time) && when.After(committed) || !claim.unspent() {
 			continue
 		}
 		written, err := u.texts.get(claim.blob)

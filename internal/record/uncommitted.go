@@ -23,7 +23,7 @@ func Uncommitted(ctx context.Context, w *git.Worktree, objects *git.Objects, fil
 	repo := &w.Repository
 	u := newCatchUp(w, objects, Options{})
 	var err error
-	if u.index, err = readClaimIndex(ctx, repo, objects, u.texts); err != nil || len(u.index.claims) == 0 {
+	if u.index, err = readClaimIndex(ctx, repo, objects, u.texts); err != nil {
 		return nil, err
 	}
 	head, err := w.Head(ctx)
@@ -41,7 +41,7 @@ func Uncommitted(ctx context.Context, w *git.Worktree, objects *git.Objects, fil
 		return nil, err
 	}
 	var sources []*source
-	if m.matchesSpentLines() { // as after a reset, which only the notes can confirm
+	if m.needsNotes() {
 		if sources, err = u.sourcesBeside(ctx, head); err != nil {
 			return nil, err
 		}
@@ -71,16 +71,24 @@ func (u *catchUp) workingMatcher(c *commit, file WorkingFile) (*matcher, error) 
 	return m, nil
 }
 
-func (m *matcher) matchesSpentLines() bool {
-	return slices.ContainsFunc(m.files[0].steps, func(s stepMatch) bool {
-		return slices.ContainsFunc(s.matches, func(match authorship.Match) bool { return s.claim.used.Contains(match.ClaimLine) })
-	})
+// needsNotes reports whether lines may have been committed before, as after a reset or a squash merge.
+func (m *matcher) needsNotes() bool {
+	f, explained := m.files[0], []int{}
+	for _, s := range f.steps {
+		for _, match := range s.matches {
+			if s.claim.used.Contains(match.ClaimLine) {
+				return true
+			}
+			explained = append(explained, match.Line)
+		}
+	}
+	return len(f.target.Text().Signature(f.target.Open().Without(authorship.RangesOf(explained)))) > 0
 }
 
 // sourcesBeside returns the noted commits that a commit on top of head could be made from.
 func (u *catchUp) sourcesBeside(ctx context.Context, head git.ID) (sources []*source, err error) {
 	repo := &u.worktree.Repository
-	if u.store, err = OpenStore(ctx, repo, u.objects); err != nil {
+	if u.store, err = OpenStore(ctx, repo, u.objects); err != nil || u.store.Tip() == "" {
 		return nil, err
 	}
 	s := readSeen(repo)
