@@ -13,6 +13,14 @@ func (j *judge) note(list *[]string, name, value string) {
 	}
 }
 
+// reaches notes a directory or path whose repository the recorder will look for.
+func (j *judge) reaches(file string) {
+	if j.first("dirs", file) && j.look(2*depth(file)) || len(j.result.Effects.Dirs) == 0 {
+		j.result.Effects.Dirs = append(j.result.Effects.Dirs, native(file))
+	}
+	j.result.Effects.Writes = true
+}
+
 // localDir is the nearest directory to a site's that is known.
 func (j *judge) localDir(site shell.Site) string {
 	if site.Place != shell.Local || !path.IsAbs(site.Dir) {
@@ -23,8 +31,8 @@ func (j *judge) localDir(site shell.Site) string {
 
 // worksIn notes a part that writes something, though perhaps no file of the project.
 func (j *judge) worksIn(site shell.Site) {
-	j.result.Effects.Writes, j.meddling = true, true
-	j.note(&j.result.Effects.Dirs, "dirs", native(j.localDir(site)))
+	j.meddling = true
+	j.reaches(j.localDir(site))
 }
 
 // mayWriteAnything notes a part that may change files which it does not name.
@@ -45,15 +53,13 @@ func (j *judge) changesFiles() {
 
 // wrote notes a change to a known path or pattern.
 func (j *judge) wrote(file string, content shell.Stream) {
-	effects := &j.result.Effects
-	effects.Writes = true
-	j.note(&effects.Dirs, "dirs", native(j.fixedPart(file)))
+	j.reaches(j.fixedPart(file))
 	if !j.isTemp(file) {
 		j.changesFiles()
 	}
 	j.copies(content)
 	if content.Authored {
-		j.note(&effects.Authored, "authored", native(asGlob(file)))
+		j.note(&j.result.Effects.Authored, "authored", native(asGlob(file)))
 	}
 }
 
@@ -104,7 +110,7 @@ func (j *judge) contentOf(c *shell.Command, files []string) shell.Stream {
 func (j *judge) program(c *shell.Command, line commandLine) shell.Stream {
 	switch formats := formatters.fit(line); {
 	case c.Name == "sql":
-	case !c.Custom && readingCommands.fit(line):
+	case !c.Custom && (readingCommands.fit(line) || asksForVersion(c)):
 	case checks.fit(line) && !formats || formats && formatChecks.fit(line) || j.isCustomCheck(c):
 		j.check(c, line)
 	case formats:
@@ -116,6 +122,11 @@ func (j *judge) program(c *shell.Command, line commandLine) shell.Stream {
 		j.mayWriteAnything(c.Site, c.Custom || !carriers.fit(line))
 	}
 	return shell.Stream{Authored: c.Custom || !carriers.fit(line) && !elsewhere.fit(line)}
+}
+
+func asksForVersion(c *shell.Command) bool {
+	return len(c.Args) == 1 && shell.OneOf(c.Args[0], "--version -V") &&
+		shell.OneOf(c.Name, "node npm pnpm yarn bun deno python pip uv cargo rustc ruby php java dotnet docker gitvow make cmake gcc clang")
 }
 
 func (j *judge) isCustomCheck(c *shell.Command) bool {

@@ -17,6 +17,11 @@ func TestReadingCommandsDoNotWrite(t *testing.T) {
 		"ls >/dev/null 2>&1", "echo x >&2", "x=$(cat a); [[ -n $x ]] && echo y", `for f in *.go; do head -1 "$f"; done`,
 		"diff <(sort a) <(sort b)", "gitvow status", "gitvow snapshots list --json", "gh pr view 3", "go version", "/bin/ls", "env",
 		"bash -lc 'ls -la'", "command -v go", "timeout 5 tail -f log", "tree -L 2", "curl -s localhost:3000", "nl -ba a | sed -n 1,9p",
+		"node --version; python3 -V; cargo --version", "tar -tzf a.tgz | head", "unzip -l a.zip", "go list -m all", "git fsck", "git lfs ls-files",
+		"docker compose config", "docker volume ls", "kubectl config current-context", "systemctl status nginx", "journalctl -u app -n 50",
+		"nm -D a.so | c++filt; ldd a; readelf -h a", "aws s3 ls; aws ec2 describe-instances", "terraform output -json", "brew list", "git bisect log",
+		`sed -n "${from},${to}p" a`, `awk -F, '/"/ {n++} END {print n}' a`, "time ls", "sort -s -k2 a", "xxd -c 16 a", "wget -qO- localhost",
+		`awk '{print ($1 > 3 ? "a" : "b")}' a`, "git branch -a --contains HEAD", "git tag -n5 --sort=-v:refname", "python3 -m json.tool < a",
 	} {
 		if got := g.Command(command, project); got.Effects.Writes || got.Verdict != Allow {
 			t.Errorf("%q: %+v", command, got)
@@ -35,6 +40,13 @@ func TestEverythingElseWrites(t *testing.T) {
 		"echo $((1 + $(touch a)))", "echo ${x:-$(touch a)}", "cat <(touch a)", "source script.sh", "bash script.sh", "eval \"$X\"", "ls (",
 		"python3 -c 'print(1)'", "go test ./...", "gitvow undo", "mkdir a", "trap 'touch a' EXIT", "env -i touch a", "go env -w A=b",
 		"dd if=a of=b", "PATH=x; if true; then trap 'touch a' EXIT; fi",
+		"sort -s -o a a", "sort -f -o a a", "tree -f -o a", "iconv -c -o a b", "xxd -r -p a b", "yq -i -P a.yaml", "yq -s .name a.yaml",
+		`awk '/"/ {print > "out"}' a`, "awk '{print $1,\n$2 > \"out\"}' a", "gawk --include=inplace 1 a", "awk --file=x.awk a", `gawk -e '{print > "b"}' a`,
+		`sed "$SCRIPT" a`, "sed $FLAGS s/a/b/ a", `sed -n '\,a,w out' a`, "sed 's/a/b/ie' a", "sed 's/a/b/;tx;w out' a", "sed 's/a/b/i;w out' a", "sed -i s/a/b/",
+		"/usr/bin/time -o t.txt ls", "strace -o trace ls", "script -c ls out.log", "uv run ls", "npx tree", "$PWD/bin/test", "~/bin/cat a",
+		"gcc -DV -c a.c", "make -V x all", "curl --etag-save e localhost", "curl --config c", "wget -O- -a log localhost", "file -C -m magic",
+		"a[$(touch a)]=1", "case x in $(touch a)) ;; esac", "git grep -Ovim x", "tar -xf t.tar", "tar -cf t.tar -T list", "unzip -o l.zip",
+		"docker compose config -o out.yml", "go list -mod=mod all", "git fsck --lost-found", "python3 -m json.tool a b", "git bisect good",
 	} {
 		if got := g.Command(command, project).Effects; !got.Writes || len(got.Dirs) == 0 {
 			t.Errorf("%q: %+v", command, got)

@@ -20,8 +20,7 @@ func (j *judge) fileTool(c *shell.Command) (shell.Stream, bool) {
 	case shell.OneOf(name, "mkdir touch"):
 		for _, file := range shell.Parse(c.Args, "-m -d -t -r").Operands {
 			if local, ok := c.OnThisMachine(file); ok && name == "mkdir" && !shell.Unresolved(local) {
-				j.result.Effects.Writes = true
-				j.note(&j.result.Effects.Dirs, "dirs", native(j.fixedPart(j.resolve(local, true))))
+				j.reaches(j.fixedPart(j.resolve(local, true)))
 			} else {
 				j.write(c.Site, file, extend, shell.Stream{})
 			}

@@ -15,7 +15,7 @@ import (
 type Gate struct {
 	policy  *policy.Policy
 	invalid error
-	machine machine
+	host    machine
 	places  func() *places // worked out on first need: most reading commands have none
 	getenv  func(name string) (string, bool)
 }
@@ -34,7 +34,7 @@ func Open(ctx context.Context, dir string) *Gate {
 	return &Gate{
 		policy:  p,
 		invalid: p.CheckRules(builtInVerdict),
-		machine: m,
+		host:    m,
 		getenv:  getenv,
 		places:  sync.OnceValue(func() *places { return hostPlaces(m, repo, dir, home) }),
 	}
@@ -88,14 +88,9 @@ func (g *Gate) Command(command, dir string) Result {
 		dir = absolute
 	}
 	j := g.newJudge(posix(dir))
-	err := shell.Walk(command, j.start, j)
-	if err == nil {
-		err = j.exhausted
-	}
-	if err != nil {
+	if err := shell.Walk(command, j.start, j); err != nil {
 		j.subject = command
-		j.refuse("gate.limit", "The gate cannot judge this: "+err.Error()+".",
-			"Split it into smaller commands, and write large content with an editing tool.")
+		j.refuseLimit(err)
 		j.mayWriteAnything(shell.Site{Dir: j.start}, true)
 	}
 	return j.finish()
@@ -107,6 +102,9 @@ func (g *Gate) Edit(paths ...string) Result {
 	for _, path := range paths {
 		j.subject = path
 		j.write(shell.Site{Dir: "/"}, posix(path), overwrite, shell.Stream{Authored: true})
+	}
+	if err := j.Err(); err != nil {
+		j.refuseLimit(err)
 	}
 	return j.finish()
 }

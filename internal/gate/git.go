@@ -98,7 +98,8 @@ func (j *judge) gitConfig(g gitCall, key string) string {
 }
 
 func (j *judge) repositoryOf(g gitCall) repository {
-	if g.Place != shell.Local || isPattern(g.Dir) && !j.exists(g.Dir) {
+	const filesRead = 3 // for what the caller will ask of it
+	if g.Place != shell.Local || isPattern(g.Dir) && !j.exists(g.Dir) || !j.look(filesRead) {
 		return nil
 	}
 	return j.repositoryAt(g.Dir)
@@ -125,6 +126,12 @@ func (g gitCall) reads() bool {
 		return g.Has("-n --dry-run")
 	case "commit":
 		return g.Has("--dry-run")
+	case "grep":
+		return !g.Has("-O --open-files-in-pager")
+	case "fsck":
+		return !g.Has("--lost-found")
+	case "lfs", "bisect", "sparse-checkout":
+		return shell.OneOf(action, "ls-files status env log list")
 	case "apply":
 		return g.Has("--check --stat --numstat") && !g.Has("--apply")
 	}

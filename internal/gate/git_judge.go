@@ -96,8 +96,8 @@ func (j *judge) clean(g gitCall) {
 	default:
 		if repo := j.repositoryOf(g); repo != nil && j.policy.Preset == policy.Relaxed && !j.uncovered {
 			j.uncovered = !j.mayStartGit() || slices.ContainsFunc(repo.untracked(), func(file string) bool {
-				info, err := j.machine.stat(file)
-				return policy.IsCredential(file) || err == nil && info.Size() > maxSnapshotFile
+				info := j.machine.stat(file)
+				return policy.IsCredential(file) || info != nil && info.Size() > maxSnapshotFile
 			})
 		}
 		j.meet("git.clean")
@@ -157,7 +157,7 @@ func (j *judge) removeWorktree(g gitCall) {
 	file, local := g.OnThisMachine(g.Operand(1))
 	force := g.Has("-f --force")
 	if local && path.IsAbs(file) && j.exists(file) {
-		if j.note(&j.result.Effects.Dirs, "dirs", native(j.resolve(file, true))); force {
+		if j.reaches(j.resolve(file, true)); force {
 			j.doom(j.resolve(file, true))
 		}
 	} else if force {

@@ -26,7 +26,7 @@ func (j *judge) write(site shell.Site, name string, how change, content shell.St
 	file, local := site.OnThisMachine(name)
 	clean := path.Clean(file)
 	switch {
-	case name == "" || isSink(clean) && how < move:
+	case name == "" || j.Err() != nil || isSink(clean) && how < move:
 		return
 	case isDevice(clean) && how <= overwrite:
 		j.meet("fs.device")
@@ -220,17 +220,4 @@ func (j *judge) doom(root string) {
 	if *doomed = append(*doomed, native(root)); !j.mayStartGit() || repo.hasUncommittedWork() {
 		j.meet("git.worktree-remove")
 	}
-}
-
-func (j *judge) repositoryAt(dir string) repository {
-	dir = j.fixedPart(dir)
-	repo, ok := j.repos[dir]
-	if !ok && path.IsAbs(dir) {
-		if j.repos == nil {
-			j.repos = map[string]repository{}
-		}
-		repo = j.machine.repository(dir)
-		j.repos[dir] = repo
-	}
-	return repo
 }

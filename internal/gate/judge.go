@@ -1,7 +1,6 @@
 package gate
 
 import (
-	"errors"
 	"slices"
 	"strings"
 	"time"
@@ -14,32 +13,26 @@ import (
 // judge gathers the result of one call. It is the shell walk's observer.
 type judge struct {
 	*Gate
+	disk
 	result    Result
 	start     string
 	subject   string // what is being judged now
 	uncovered bool   // and whether it acts where no snapshot reaches
 
-	seen      map[[2]string]bool // what each list in the result already holds
-	resolved  map[string]string
-	programs  map[string]*programIndex
-	repos     map[string]repository
-	walked    bool    // the command has been walked once
-	checks    []Check // as that walk found them
-	captured  []shell.Stream
-	changed   bool // a part so far may have changed the project's files
-	settled   int  // the checks before this index already have WritesAfter
-	mending   bool // writes an invalid policy file
-	meddling  bool // writes something else
-	gitStarts int
-	lookups   int // directory entries and paths looked at
-	matching  time.Duration
-	exhausted error
+	seen     map[[2]string]bool // what each list in the result already holds
+	programs map[string]*programIndex
+	walked   bool    // the command has been walked once
+	checks   []Check // as that walk found them
+	captured []shell.Stream
+	changed  bool // a part so far may have changed the project's files
+	settled  int  // the checks before this index already have WritesAfter
+	mending  bool // writes an invalid policy file
+	meddling bool // writes something else
+	matching time.Duration
 }
 
-var errTooManyPaths = errors.New("the command names too many different paths")
-
 func (g *Gate) newJudge(start string) *judge {
-	return &judge{Gate: g, start: start, result: Result{Finding: Finding{Verdict: Allow}}}
+	return &judge{Gate: g, disk: disk{machine: g.host}, start: start, result: Result{Finding: Finding{Verdict: Allow}}}
 }
 
 // first reports whether a value is new to a list.
@@ -73,6 +66,11 @@ func (g *Gate) verdict(r *rule, covered bool) Verdict {
 
 func (j *judge) refuse(id, reason, safer string) {
 	j.add(Finding{Verdict: Deny, Rule: id, Reason: reason, Safer: safer})
+}
+
+func (j *judge) refuseLimit(err error) {
+	j.refuse("gate.limit", "The gate cannot judge this: "+err.Error()+".",
+		"Split it into smaller commands, and write large content with an editing tool.")
 }
 
 // subjectKey tells subjects apart without reading the whole of a long one for each of its operands.
@@ -188,27 +186,11 @@ func (j *judge) Again() {
 	}
 }
 
+// Prepares notes a wrapper that writes.
+func (j *judge) Prepares(site shell.Site) { j.worksIn(site) }
+
 // Background notes that something is left running.
 func (j *judge) Background() { j.result.Effects.Background = true }
 
 // Getenv returns a variable that the command inherits.
 func (j *judge) Getenv(name string) (string, bool) { return j.getenv(name) }
-
-// IsDir reports whether a directory exists.
-func (j *judge) IsDir(path string) bool {
-	info, err := j.machine.stat(path)
-	return err == nil && info.IsDir()
-}
-
-// maxGitStarts bounds the git processes of one call. Past it, the worst is assumed.
-const maxGitStarts = 16
-
-func (j *judge) mayStartGit() bool {
-	j.gitStarts++
-	return j.gitStarts <= maxGitStarts
-}
-
-func (j *judge) exists(path string) bool {
-	_, err := j.machine.stat(path)
-	return err == nil
-}

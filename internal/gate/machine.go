@@ -14,7 +14,7 @@ import (
 
 // machine is all that the gate asks of the computer. Paths are absolute, as a POSIX shell writes them.
 type machine interface {
-	stat(path string) (fs.FileInfo, error)
+	stat(path string) fs.FileInfo // nil when there is none
 	readDir(path string) []fs.DirEntry
 	realPath(path string) string
 	repository(path string) repository // the one that holds path, or nil
@@ -47,7 +47,10 @@ type places struct {
 // host is the real machine.
 type host struct{ ctx context.Context }
 
-func (host) stat(path string) (fs.FileInfo, error) { return os.Stat(native(path)) }
+func (host) stat(path string) fs.FileInfo {
+	info, _ := os.Stat(native(path))
+	return info
+}
 
 func (host) readDir(path string) []fs.DirEntry {
 	if info, err := os.Stat(native(path)); err != nil || !info.IsDir() { // opening a FIFO would hang

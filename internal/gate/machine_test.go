@@ -20,8 +20,9 @@ const (
 // fakeMachine has one repository, on main, with a few files.
 type fakeMachine struct{ files fstest.MapFS }
 
-func (m fakeMachine) stat(path string) (fs.FileInfo, error) {
-	return m.files.Stat(strings.TrimPrefix(filepath.ToSlash(filepath.Clean(path)), "/"))
+func (m fakeMachine) stat(path string) fs.FileInfo {
+	info, _ := m.files.Stat(strings.TrimPrefix(filepath.ToSlash(filepath.Clean(path)), "/"))
+	return info
 }
 
 func (m fakeMachine) readDir(path string) []fs.DirEntry {
@@ -68,7 +69,7 @@ func fakeGate(t testing.TB, policyText string, files ...string) *Gate {
 	p, _ := policy.Load("", root)
 	known := &places{home: home, project: project, gitDir: project + "/.git", cache: home + "/.cache/gitvow", temp: []string{"/tmp", "/var/tmp"}}
 	return &Gate{
-		policy: p, invalid: p.CheckRules(builtInVerdict), machine: m,
+		policy: p, invalid: p.CheckRules(builtInVerdict), host: m,
 		places: func() *places { return known },
 		getenv: func(name string) (string, bool) {
 			value, ok := map[string]string{"HOME": home, "USER": "dev", "TMPDIR": "/tmp"}[name]

@@ -10,13 +10,6 @@ import (
 	"gitvow/internal/gate/shell"
 )
 
-// The limits on looking at the disk for one call.
-const (
-	maxEntries = 2000    // in one directory
-	maxLookups = 20000   // directory entries in all; past it, only names are judged
-	maxPaths   = 200_000 // different paths; past it, the call is refused
-)
-
 func within(file, dir string) bool {
 	return dir != "" && strings.HasPrefix(file, dir) && (len(file) == len(dir) || file[len(dir)] == '/' || dir == "/")
 }
@@ -31,23 +24,6 @@ func parent(file string) string {
 
 func isPattern(file string) bool { return strings.ContainsAny(file, "*?[") || !shell.Known(file) }
 
-// fixedPart returns the directories of a pattern that come before its first wildcard.
-// A name that exists as it is written, such as app/[id], is no wildcard.
-func (j *judge) fixedPart(file string) string {
-	for from := 0; ; {
-		i := strings.IndexAny(file[from:], "*?["+shell.Unknown+shell.Name+shell.Download)
-		if i < 0 {
-			return file
-		}
-		name, _, _ := strings.Cut(file[from+i:], "/")
-		end := from + i + len(name)
-		if !j.exists(file[:end]) {
-			return path.Dir(file[:from+i] + "x")
-		}
-		from = end
-	}
-}
-
 // globMatches matches as a shell does: a wildcard does not match a name's leading dot.
 func globMatches(pattern, file string) bool {
 	if pattern == file || !strings.ContainsAny(pattern, "*?[") {
@@ -57,36 +33,6 @@ func globMatches(pattern, file string) bool {
 		return false
 	}
 	return strings.Count(pattern, "*")+strings.Count(pattern, "{") < 16 && doublestar.MatchUnvalidated(pattern, file)
-}
-
-// resolve follows ".." and symbolic links as the system would. The last name is followed
-// only when follow is set or a slash comes after it.
-func (j *judge) resolve(file string, follow bool) string {
-	if before, after, ok := strings.Cut(file+"/", "/../"); ok {
-		if !follow && !strings.HasSuffix(file, "/") {
-			after = strings.TrimSuffix(after, "/")
-		}
-		return j.resolve(path.Dir(j.resolve(before+"/", true))+"/"+after, follow)
-	}
-	follow = follow || strings.HasSuffix(file, "/") || strings.HasSuffix(file, "/.")
-	file = path.Clean(file)
-	fixed := j.fixedPart(file)
-	if fixed == file && !follow {
-		fixed = path.Dir(file)
-	}
-	resolved, ok := j.resolved[fixed]
-	if !ok {
-		if j.resolved == nil {
-			j.resolved = map[string]string{}
-		}
-		if len(j.resolved) >= maxPaths {
-			j.exhausted = errTooManyPaths
-			return file
-		}
-		resolved = j.machine.realPath(fixed)
-		j.resolved[fixed] = resolved
-	}
-	return path.Join(resolved, file[len(fixed):])
 }
 
 func (j *judge) inProject(file string) bool {
@@ -144,54 +90,6 @@ func mayBeEmpty(file string) (string, bool) {
 		shortened = parent(shortened)
 	}
 	return shortened, shortened != file
-}
-
-// existing lists the files that a pattern matches now, as far as the limits allow, or else the pattern.
-func (j *judge) existing(pattern string) []string {
-	if !isPattern(pattern) || j.exists(pattern) {
-		return []string{pattern}
-	}
-	var found []string
-	fixed := j.fixedPart(pattern)
-	depth := strings.Count(strings.TrimPrefix(pattern[len(fixed):], "/"), "/") + 1
-	if strings.Contains(pattern, "**") {
-		depth = searchDepth
-	}
-	j.search(fixed, depth, func(file string, _ bool) {
-		if globMatches(pattern, file) {
-			found = append(found, file)
-		}
-	})
-	if len(found) == 0 {
-		return []string{pattern}
-	}
-	return found
-}
-
-const searchDepth = 4
-
-// rebuilt names the directories that tools fill, which hold nobody's own keys or work.
-const rebuilt = "node_modules .venv venv site-packages __pycache__ .tox .nox .terraform .next .nuxt .cache .gradle .build target dist build _build _deps"
-
-// search visits what lies below dir, nearest first.
-func (j *judge) search(dir string, depth int, visit func(file string, isDir bool)) {
-	for level := []string{dir}; depth > 0 && len(level) > 0; depth-- {
-		var next []string
-		for _, dir := range level {
-			if j.lookups++; j.lookups > maxLookups {
-				return
-			}
-			for _, entry := range j.machine.readDir(dir) {
-				j.lookups++
-				file := path.Join(dir, entry.Name())
-				visit(file, entry.IsDir())
-				if entry.IsDir() && entry.Name() != ".git" && !shell.OneOf(entry.Name(), rebuilt) {
-					next = append(next, file)
-				}
-			}
-		}
-		level = next
-	}
 }
 
 func isDevice(file string) bool {

@@ -8,7 +8,10 @@ var readingCommands = shapes{
 	"kubectl|oc get|describe|logs|top|version|explain|api-resources", "helm list|ls|status|history|get|version",
 	"docker|podman ps|images|logs|inspect|version|info", "docker|podman compose ps|logs|ls",
 	"go version|doc", "go env !-w|-u", "npm|pnpm ls|view|why|outdated|root", "pip list|show|freeze",
-	"node|npm|pnpm|yarn|python|pip|cargo|rustc|ruby|java|docker|gitvow|make|gcc|uv --version|-V $",
+	"docker|podman volume|network|image|container|context ls|list|inspect", "docker|podman compose config !-o|--output",
+	"kubectl|oc config current-context|get-contexts|view", "go list !-mod|-export", "brew list|info|outdated", "terraform|tofu output|show|version",
+	"aws * ls|describe-*|list-*|get-caller-identity", "systemctl status|is-active|list-*|cat", "journalctl !--rotate|--vacuum-size|--vacuum-time",
+	"tar -t|--list !-x|-c|-r|-u", "unzip -l|-p|-t", "file !-C", "json.tool $",
 }
 
 // elsewhere act on servers and processes, and leave the project's files alone.

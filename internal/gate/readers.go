@@ -10,13 +10,14 @@ import (
 )
 
 // printers write nothing but their output, which is new text.
-const printers = "echo printf ls pwd true false : [[ wc stat file du df ps pgrep which type command whoami id hostname uname " +
+const printers = "echo printf ls pwd true false : [[ wc stat du df ps pgrep which type command whoami id hostname uname " +
 	"date env printenv basename dirname realpath readlink sleep wait seq expr diff cmp md5sum sha1sum sha256sum sha512sum shasum cksum " +
 	"od hexdump strings nproc uptime free lsof ss netstat dig nslookup host ping tput clear yes uuidgen man whereis locale " +
-	"break continue shopt umask ulimit hash jobs export alias history cloc tokei eza lsblk getent groups bc"
+	"break continue shopt umask ulimit hash jobs export alias history cloc tokei eza lsblk getent groups bc " +
+	"nm objdump readelf ldd otool c++filt size zipinfo pstree top vmstat lscpu sw_vers arch tty w who cal getconf b2sum md5 namei findmnt"
 
 // filters write nothing but their output, which is lines of their input.
-const filters = "cat head tail tac nl cut paste column comm join fold rev less more bat zcat"
+const filters = "cat head tail tac nl cut paste column comm join fold rev less more bat zcat xzcat bzcat zstdcat expand unexpand fmt"
 
 // reader handles the text tools, most of which write only when told to.
 func (j *judge) reader(c *shell.Command) (shell.Stream, bool) {
@@ -38,7 +39,7 @@ func (j *judge) reader(c *shell.Command) (shell.Stream, bool) {
 		o := shell.Parse(c.Args, "-e -f -m -A -B -C -g -t -T --glob --type --include --exclude --pre")
 		return j.contentOf(c, afterScript(o, "-e -f")), !o.Has("--pre")
 	case shell.OneOf(name, "sort uniq tree base64 xxd iconv shuf"):
-		o := shell.Parse(c.Args, "-o --output -k -t -f -s -l -c? -L -I -P -w")
+		o := shell.Parse(c.Args, converterValued(name))
 		output := o.Value("-o --output")
 		if shell.OneOf(name, "uniq xxd") {
 			output = o.Operand(1)
@@ -58,6 +59,9 @@ func (j *judge) reader(c *shell.Command) (shell.Stream, bool) {
 		if shell.OneOf(o.Operand(0), "e eval") {
 			o.Operands = o.From(1)
 		}
+		if name == "yq" && o.Has("-s --split-exp") {
+			j.mayWriteAnything(c.Site, true)
+		}
 		return j.edited(c, o.From(1), name == "yq" && o.Has("-i --inplace --in-place")), true
 	case name == "tee" || name == "sponge":
 		o := shell.Parse(c.Args, "")
@@ -76,6 +80,20 @@ func (j *judge) reader(c *shell.Command) (shell.Stream, bool) {
 	return shell.Stream{}, false
 }
 
+func converterValued(name string) string {
+	switch name {
+	case "sort":
+		return "-o --output -k -t -S -T"
+	case "uniq":
+		return "-f -s -w"
+	case "xxd":
+		return "-c -g -l -s -o -n"
+	case "iconv":
+		return "-o --output -f -t"
+	}
+	return "-o --output -L -I -P -w -n"
+}
+
 // afterScript returns the files of a tool whose first operand is its script, unless a flag gave that.
 func afterScript(o shell.Options, flags string) []string {
 	if len(o.Values(flags)) > 0 {
@@ -90,6 +108,9 @@ func (j *judge) edited(c *shell.Command, files []string, inPlace bool) shell.Str
 		content := j.contentOf(c, files)
 		content.Authored = true
 		return content
+	}
+	if len(files) == 0 { // its arguments were misread
+		j.mayWriteAnything(c.Site, true)
 	}
 	for _, file := range files {
 		j.write(c.Site, file, overwrite, shell.Stream{Authored: true})
@@ -107,7 +128,7 @@ func (j *judge) sed(c *shell.Command) shell.Stream {
 		scripts = []string{o.Operand(0)}
 	}
 	script := strings.Join(scripts, "\n")
-	if len(o.Values("-f --file")) > 0 || sedWrites(script) {
+	if len(o.Values("-f --file")) > 0 || sedWrites(script) || script == shell.Unknown {
 		j.mayWriteAnything(c.Site, true)
 	}
 	inPlace := o.Has("-i -I --in-place")
@@ -131,14 +152,23 @@ func sedWrites(script string) bool {
 		switch script[i] {
 		case '/':
 			i = skipTo(i, '/')
+		case '\\': // an address with a delimiter of its own
+			if i+1 < len(script) {
+				i = skipTo(i+1, script[i+1])
+			}
 		case 's', 'y':
 			if i+1 < len(script) {
 				i = skipTo(skipTo(i+1, script[i+1]), script[i+1])
+				for i+1 < len(script) && strings.IndexByte("gpiImM0123456789", script[i+1]) >= 0 {
+					i++
+				}
 			}
-		case 'a', 'i', 'c', 'r', '#', ':', 'b', 't':
-			if rest := script[i:]; rest[0] != 'i' || !strings.HasPrefix(rest, "iw ") {
-				i = skipTo(i, '\n')
+		case ':', 'b', 't', 'T':
+			for i+1 < len(script) && script[i+1] != ';' && script[i+1] != '\n' {
+				i++
 			}
+		case 'a', 'i', 'c', 'r', 'R', '#':
+			i = skipTo(i, '\n')
 		case 'w', 'W', 'e':
 			return true
 		}
@@ -147,39 +177,45 @@ func sedWrites(script string) bool {
 }
 
 func (j *judge) awk(c *shell.Command) shell.Stream {
-	o := shell.Parse(c.Args, "-F -v -f -i")
-	if o.Has("-f") || awkWrites(o.Operand(0)) {
+	const programFlags = "-f --file -e --source"
+	o := shell.Parse(c.Args, programFlags+" -F -v -i --include")
+	if len(o.Values(programFlags)) > 0 || awkWrites(o.Operand(0)) {
 		j.mayWriteAnything(c.Site, true)
 	}
-	return j.edited(c, afterScript(o, "-f"), o.Value("-i") == "inplace")
+	return j.edited(c, afterScript(o, programFlags), o.Value("-i --include") == "inplace")
 }
 
 // awkWrites reports whether a program may run a command or redirect what it prints.
+// It looks at each print by itself, because a quote in a pattern before it opens no string.
 func awkWrites(program string) bool {
-	printing, quoted := false, false
+	printing, quoted, depth := false, false, 0
 	for i := 0; i < len(program); i++ {
 		switch c := program[i]; {
+		case !printing:
+			printing, depth = strings.HasPrefix(program[i:], "print"), 0
 		case c == '\\':
 			i++
 		case c == '"':
 			quoted = !quoted
 		case quoted:
-		case c == ';' || c == '}' || c == '\n':
+		case c == '(':
+			depth++
+		case c == ')':
+			depth--
+		case c == ';' || c == '}' || c == '\n' && program[i-1] != ',':
 			printing = false
-		case strings.HasPrefix(program[i:], "print"):
-			printing = true
-		case printing && (c == '>' || c == '|'):
+		case depth <= 0 && (c == '>' || c == '|'):
 			return true
 		}
 	}
-	return strings.Contains(program, "system") || strings.Contains(program, "getline") || !shell.Known(program)
+	return quoted || strings.Contains(program, "system") || strings.Contains(program, "getline") || !shell.Known(program)
 }
 
 func (j *judge) download(c *shell.Command) {
-	outputs := "-o --output -D --dump-header -c --cookie-jar --trace --stderr"
+	outputs := "-o --output -D --dump-header -c --cookie-jar --trace --trace-ascii --stderr --etag-save --libcurl"
 	valued := outputs + " -X --request -H --header -d --data -u -A -e -b -m -w -F -T -x -K"
 	if c.Name == "wget" {
-		outputs = "-O --output-document -o"
+		outputs = "-O --output-document -o --output-file -a --append-output"
 		valued = outputs + " -P -T -t -U"
 	}
 	o := shell.Parse(c.Args, valued)
@@ -189,7 +225,7 @@ func (j *judge) download(c *shell.Command) {
 			c.Wrote(file, shell.Stream{Text: shell.Download})
 		}
 	}
-	if c.Name == "wget" && len(o.Values("-O --output-document")) == 0 || c.Name == "curl" && o.Has("-O --remote-name --remote-name-all -K") {
+	if c.Name == "wget" && len(o.Values("-O --output-document")) == 0 || c.Name == "curl" && o.Has("-O --remote-name --remote-name-all -K --config") {
 		j.mayWriteAnything(c.Site, false)
 	}
 	if o.Has("-X --request -d --data-raw --data-binary --data-urlencode --json -F --form -T --upload-file --post-data --method") {

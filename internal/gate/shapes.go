@@ -52,13 +52,14 @@ func (p *programIndex) shapesIn(table shapes) shapes {
 	return own
 }
 
-const maxIndexed = 1000
+// indexCost is how many lookups on the disk take as long as searching the tables.
+const indexCost = 8
 
 func (j *judge) indexOf(name string) *programIndex {
 	if p, ok := j.programs[name]; ok {
 		return p
 	}
-	if j.programs == nil || len(j.programs) == maxIndexed {
+	if j.look(indexCost); j.programs == nil {
 		j.programs = map[string]*programIndex{}
 	}
 	j.programs[name] = &programIndex{name: name, shapes: map[*string]shapes{}, rules: sync.OnceValue(func() (rules []*rule) {

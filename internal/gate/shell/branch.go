@@ -98,6 +98,9 @@ func (w *walker) caseClause(c *syntax.CaseClause, f frame) {
 	w.text(c.Word, f)
 	var ends []state
 	for _, item := range c.Items {
+		for _, pattern := range item.Patterns {
+			w.text(pattern, f)
+		}
 		ends = w.branch(item.Stmts, ends, f)
 	}
 	w.resume(f, ends...)

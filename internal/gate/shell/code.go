@@ -25,11 +25,6 @@ type codeReader struct {
 // parameterValue is the unknown text that stands for a function's first parameter.
 const parameterValue = Unknown + Unknown + Unknown
 
-type token struct {
-	kind byte // 'n' for a name, 's' for a string, or the punctuation itself
-	text string
-}
-
 func (r *codeReader) peek() token {
 	if r.at < len(r.tokens) {
 		return r.tokens[r.at]
@@ -98,7 +93,7 @@ func (r *codeReader) bindLoop() bool {
 
 // expression reads at least one token, and returns the value: a string, or a list of them.
 func (r *codeReader) expression() []string {
-	if r.depth++; r.depth > MaxNesting {
+	if r.depth++; r.depth > maxNesting {
 		r.at++
 		r.depth--
 		return []string{Unknown}
@@ -145,6 +140,7 @@ func (r *codeReader) operand() []string {
 			switch value = r.lookup(name); {
 			case name == "parent" && !Unresolved(receiver):
 				value = []string{receiver + "/.."}
+				r.spend(len(receiver))
 			case OneOf(name, "forEach map") && r.take('('):
 				r.take('(')
 				r.values[r.peek().text] = object

@@ -107,14 +107,15 @@ const maxBraces = 8
 
 // braces expands a{b,c} into its alternatives. A sequence becomes one Name.
 func (w *walker) braces(word *syntax.Word) [][]syntax.WordPart {
-	count := 0
+	count, commas := 0, 0
 	for _, part := range word.Parts {
 		if lit, ok := part.(*syntax.Lit); ok {
 			count += strings.Count(lit.Value, "{")
+			commas += strings.Count(lit.Value, ",")
 		}
 	}
 	split := &syntax.Word{Parts: word.Parts}
-	if count == 0 || count > maxBraces || !syntax.SplitBraces(split) {
+	if count == 0 || count > maxBraces || !w.count(commas) || !syntax.SplitBraces(split) {
 		return [][]syntax.WordPart{word.Parts}
 	}
 	return w.alternatives(split.Parts)
@@ -132,7 +133,7 @@ func (w *walker) alternatives(parts []syntax.WordPart) [][]syntax.WordPart {
 		}
 		var all [][]syntax.WordPart
 		for _, choice := range choices {
-			if w.commands++; w.within(w.commands, maxCommands) && w.spend(commandCost+wordCost*len(parts)) {
+			if w.count(1) && w.spend(commandCost+wordCost*len(parts)) {
 				all = append(all, w.alternatives(slices.Concat(parts[:i], choice.Parts, parts[i+1:]))...)
 			}
 		}

@@ -69,74 +69,10 @@ func (w *walker) console(c *Command, f frame) {
 
 // inline follows the calls in a program's text.
 func (w *walker) inline(code, language string, c *Command, f frame) {
-	if !w.spend(8 * len(code)) {
-		return
-	}
-	r := codeReader{walker: w, command: c, frame: f.unproven().process(c.Site), tokens: tokenize(code, language)}
+	r := codeReader{walker: w, command: c, frame: f.unproven().process(c.Site), tokens: w.tokenize(nil, code, language, false)}
 	r.spawns = OneOf(language, "ruby perl php") || slices.ContainsFunc(r.tokens, func(t token) bool {
 		return OneOf(t.text, "os subprocess child_process node:child_process shelljs execSync spawnSync execFileSync Bun Deno")
 	})
 	r.frame.stdin, r.frame.stdout = Stream{}, nil
 	r.read()
-}
-
-// tokenize splits a program into names, strings and punctuation, and drops its comments.
-func tokenize(code, language string) []token {
-	javascript := !OneOf(language, "python pypy perl ruby php")
-	var tokens []token
-	for code != "" {
-		c, n := code[0], nameLength(code)
-		prefixed := OneOf(code[:n], "f r b rf fr") && strings.IndexAny(code[n:min(n+1, len(code))], `"'`) == 0
-		formatted := prefixed && strings.Contains(code[:n], "f")
-		switch {
-		case prefixed || c == '"' || c == '\'' || c == '`':
-			t := token{kind: 's'}
-			t.text, code = cutString(code[n:])
-			if c == '`' && !javascript {
-				t.kind = c
-			} else if formatted || c == '`' {
-				t.text = interpolate(t.text)
-			}
-			tokens = append(tokens, t)
-			continue
-		case n > 0:
-			tokens = append(tokens, token{'n', code[:n]})
-		case c == '#' && !javascript || javascript && strings.HasPrefix(code, "//"):
-			line, _, _ := strings.Cut(code, "\n")
-			n = len(line)
-		case c != ' ' && c != '\t':
-			tokens = append(tokens, token{kind: c})
-		}
-		code = code[max(n, 1):]
-	}
-	return tokens
-}
-
-func cutString(code string) (text, rest string) {
-	quote := code[:1]
-	if triple := strings.Repeat(quote, 3); strings.HasPrefix(code, triple) {
-		quote = triple
-	}
-	code = code[len(quote):]
-	for i := 0; i < len(code); i++ {
-		if code[i] == '\\' {
-			i++
-		} else if strings.HasPrefix(code[i:], quote) {
-			return backslashes(code[:i]), code[i+len(quote):]
-		}
-	}
-	return code, ""
-}
-
-// interpolate puts a placeholder for each {value} or ${value}.
-func interpolate(text string) string {
-	var out strings.Builder
-	for {
-		before, after, found := strings.Cut(text, "{")
-		if !found {
-			return out.String() + text
-		}
-		out.WriteString(strings.TrimSuffix(before, "$") + Unknown)
-		_, text, _ = strings.Cut(after, "}")
-	}
 }

@@ -1,50 +1,51 @@
 package shell
 
 import (
-	"errors"
 	"runtime"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
 )
 
-// maxParserFrames leaves room for MaxNesting levels of any construct.
-const maxParserFrames = 40 * MaxNesting
+// maxParserFrames leaves room for maxNesting levels of any construct.
+const maxParserFrames = 40 * maxNesting
 
 const (
-	maxHeld       = 1000 // statements; a longer script is parsed twice instead
-	parseCommands = 2    // starting the parser takes as long as this many commands
+	maxHeld       = 64 << 10 // a longer script is parsed twice, so that it is never held whole
+	parseCommands = 2        // starting the parser takes as long as this many commands
 )
 
-// shallowReader stops the parser, which recurses without a limit, before its stack grows large.
+// meteredReader stops the parser, which has no limits of its own, before its stack or its tree grows large.
 // The parser asks for about a kilobyte at a time, from whatever depth it has reached.
-type shallowReader struct{ *strings.Reader }
+type meteredReader struct {
+	*strings.Reader
+	*budget
+}
 
-func (r shallowReader) Read(p []byte) (int, error) {
+func (r meteredReader) Read(p []byte) (int, error) {
 	var caller [1]uintptr
 	if r.Len() > 0 && int64(r.Len()) < r.Size() && runtime.Callers(maxParserFrames, caller[:]) > 0 {
-		return 0, ErrTooDeep
+		r.fail(errTooDeep)
+	}
+	if !r.spend(min(len(p), r.Len())) {
+		return 0, r.err
 	}
 	return r.Reader.Read(p)
 }
 
-// parse hands each statement to visit as soon as it is read, so that a long script is never held whole.
+// parse hands each statement to visit as soon as it is read.
 // It returns the last one unvisited, since it may be cut short if the source does not parse.
 func (w *walker) parse(source string, visit func(*syntax.Stmt), options ...syntax.ParserOption) (last *syntax.Stmt, ok bool) {
-	if !w.spend(len(source) + commandCost) {
+	if !w.spend(commandCost) || !w.count(parseCommands) {
 		return nil, false
 	}
-	w.commands += parseCommands
 	visiting := false
 	defer func() {
 		if !visiting && recover() != nil { // a fault in the parser is one more way not to parse
 			ok = false
 		}
 	}()
-	for stmt, err := range syntax.NewParser(options...).StmtsSeq(shallowReader{strings.NewReader(source)}) {
-		if errors.Is(err, ErrTooDeep) {
-			w.err = ErrTooDeep
-		}
+	for stmt, err := range syntax.NewParser(options...).StmtsSeq(meteredReader{strings.NewReader(source), &w.budget}) {
 		if err != nil || w.err != nil {
 			return last, false
 		}
@@ -61,8 +62,9 @@ func (w *walker) parse(source string, visit func(*syntax.Stmt), options ...synta
 // ifParses walks the frame's source, provided that all of it parses.
 func (w *walker) ifParses(f frame, options ...syntax.ParserOption) bool {
 	var held []*syntax.Stmt
+	several := false
 	last, ok := w.parse(f.source, func(s *syntax.Stmt) {
-		if len(held) < maxHeld {
+		if several = true; len(f.source) <= maxHeld {
 			held = append(held, s)
 		}
 	}, options...)
@@ -70,8 +72,7 @@ func (w *walker) ifParses(f frame, options ...syntax.ParserOption) bool {
 		return false
 	}
 	walk := func(s *syntax.Stmt) { w.listed(s, false, f) }
-	if len(held) == maxHeld {
-		held = nil
+	if several && len(held) == 0 {
 		last, _ = w.parse(f.source, walk, options...)
 	}
 	for _, s := range held {

@@ -8,14 +8,13 @@ import (
 
 // run starts the program that words name, with the site, input and environment of outer.
 func (w *walker) run(words []string, outer *Command, f frame) {
-	w.commands++
-	if len(words) == 0 || !w.within(w.commands, maxCommands) || !w.descend(&f) || !w.spend(commandCost+len(words)+len(outer.Stdin.Text)/8) {
+	if len(words) == 0 || !w.count(1) || !w.descend(&f) || !w.spend(commandCost+len(words)+len(outer.Stdin.Text)/8) {
 		return
 	}
 	c := *outer
 	dir, _ := path.Split(words[0])
 	c.Name, c.walker, c.scope = ProgramName(words[0]), w, f.scope
-	c.Custom = dir != "" && (!path.IsAbs(dir) || !strings.HasSuffix(dir, "bin/"))
+	c.Custom = dir != "" && !isSystemDir(dir)
 	c.Args = words[1:]
 	c.SuccessProves = f.proof.SuccessProves && !w.mayHavePassed
 	c.FailureProves = f.proof.FailureProves && !w.mayHaveFailed
@@ -32,6 +31,12 @@ func (w *walker) run(words []string, outer *Command, f frame) {
 		return
 	}
 	w.program(&c, f)
+}
+
+func isSystemDir(dir string) bool {
+	top, _, _ := strings.Cut(dir[1:], "/")
+	return dir[0] == '/' && strings.HasSuffix(dir, "bin/") &&
+		(OneOf(top, "bin sbin nix snap") || OneOf(dir, "/usr/bin/ /usr/sbin/ /usr/local/bin/ /usr/local/go/bin/ /opt/homebrew/bin/"))
 }
 
 // program reports a command that is no wrapper, or the part that a wrapper plays itself.

@@ -101,6 +101,9 @@ func (w *walker) assign(a *syntax.Assign, f frame) {
 		w.text(a.Value, f)
 		return
 	}
+	if a.Index != nil {
+		w.substitutions(a.Index, f)
+	}
 	var values []string
 	if a.Append || a.Index != nil {
 		values = append(values, w.variable(a.Name.Value, f)...)

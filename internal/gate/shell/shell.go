@@ -5,7 +5,6 @@
 package shell
 
 import (
-	"errors"
 	"path"
 	"slices"
 	"strings"
@@ -18,19 +17,6 @@ const (
 	Name     = "\uf8f2" // some file name or number, never empty
 
 	placeholders = Unknown + Download + Name
-)
-
-// MaxBytes is the longest command that Walk reads.
-const MaxBytes = 4 << 20
-
-// MaxNesting is how deep commands may lie inside each other.
-const MaxNesting = 200
-
-// The limits that Walk can meet.
-var (
-	ErrTooLong    = errors.New("the command is longer than 4 MiB")
-	ErrTooDeep    = errors.New("the command is nested too deeply")
-	ErrTooComplex = errors.New("the command has too many parts, or its loops, functions or variables expand too far")
 )
 
 // Place is where a command runs.
@@ -155,19 +141,23 @@ type Observer interface {
 	Captured(Stream)
 	// Opaque is code that runs but cannot be read; code is what is known of its text.
 	Opaque(c *Command, code string)
+	// Prepares is a wrapper that writes files of its own, such as a lockfile, before it runs a command.
+	Prepares(Site)
 	// Background is something left running.
 	Background()
 
 	Getenv(name string) (string, bool)
 	IsDir(path string) bool
+	// Err ends the walk, when the observer has met a limit of its own.
+	Err() error
 }
 
 // Walk tells the observer what script would do when started in dir.
 func Walk(script, dir string, observer Observer) error {
 	if len(script) > MaxBytes {
-		return ErrTooLong
+		return errTooLong
 	}
-	w := &walker{observer: observer, fuel: baseFuel + fuelPerByte*len(script)}
+	w := &walker{observer: observer, budget: budget{fuel: baseFuel + fuelPerByte*len(script)}}
 	for {
 		w.script(script, frame{
 			scope: &scope{Site: Site{Dir: dir}},
@@ -176,12 +166,13 @@ func Walk(script, dir string, observer Observer) error {
 		for i := 0; i < len(w.traps); i++ { // last, when the variables they use are set
 			w.code(w.traps[i].code, w.traps[i].command, w.traps[i].frame)
 		}
+		w.fail(observer.Err())
 		next := w.walk + 1
 		if w.err != nil || next >= w.walks || next*len(script) > rewalkedBytes {
 			return w.err
 		}
 		observer.Again()
-		w = &walker{observer: observer, fuel: w.fuel, commands: w.commands, walk: next, walks: w.walks}
+		w = &walker{observer: observer, budget: w.budget, walk: next, walks: w.walks}
 	}
 }
 

@@ -7,23 +7,9 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 )
 
-// Fuel keeps the work linear in the command's length. A unit is about one byte handled.
-const (
-	baseFuel    = 8 << 20
-	fuelPerByte = 48
-	commandCost = 32
-	wordCost    = 4
-
-	maxCommands = 1_000_000 // walked in all, however long the command
-	maxWords    = MaxBytes / 2
-	maxText     = 2 * MaxBytes // one word, or one command's output
-)
-
 type walker struct {
+	budget
 	observer Observer
-	fuel     int
-	commands int
-	err      error
 	files    map[string]Stream // what the command itself has written so far
 	pipes    int               // process substitutions so far
 	facts    map[string]string // what the observer asked to be kept
@@ -75,29 +61,6 @@ func (s *sink) stream() Stream {
 	return out
 }
 
-func (w *walker) spend(cost int) bool {
-	if w.fuel -= cost; w.fuel < 0 && w.err == nil {
-		w.err = ErrTooComplex
-	}
-	return w.err == nil
-}
-
-// within ends the walk when a count is past its limit, and reports whether the walk goes on.
-func (w *walker) within(count, limit int) bool {
-	if count > limit && w.err == nil {
-		w.err = ErrTooComplex
-	}
-	return w.err == nil
-}
-
-// descend counts one more level of nesting, and reports whether the walk goes on.
-func (w *walker) descend(f *frame) bool {
-	if f.depth++; f.depth > MaxNesting && w.err == nil {
-		w.err = ErrTooDeep
-	}
-	return w.spend(wordCost)
-}
-
 func (f frame) written(n syntax.Node) string {
 	start, end := int(n.Pos().Offset()), int(n.End().Offset())
 	if end > len(f.source) || end <= start {
@@ -130,7 +93,7 @@ func (w *walker) listed(stmt *syntax.Stmt, last bool, f frame) {
 }
 
 func (w *walker) stmt(s *syntax.Stmt, f frame) {
-	if s == nil || !w.descend(&f) {
+	if w.fail(w.observer.Err()); s == nil || !w.descend(&f) {
 		return
 	}
 	if s.Negated {

@@ -13,6 +13,8 @@ type wrapper struct {
 	skip       int    // operands before the command
 	dir        string // options that change the directory
 	script     string // options whose value is shell text
+	output     string // options whose value is a file that it writes
+	writes     bool   // it may install the command, or keep a log
 	joined     bool   // the command's words are joined and given to a shell
 	dashes     bool   // the command comes after "--"
 	background bool
@@ -29,21 +31,21 @@ var wrappers = []wrapper{
 	{programs: "command builtin exec busybox shx k3s k0s microk8s noglob nocorrect chronic unbuffer winpty proxychains torsocks", valued: "-a"},
 	{programs: "nohup setsid daemonize", background: true},
 	{programs: "nice ionice stdbuf caffeinate arch", valued: "-n -c -i? -o -e -t -w --adjustment --class"},
-	{programs: "time strace ltrace valgrind", valued: "-f -o -e -s --format --output"},
+	{programs: "time strace ltrace valgrind", valued: "-f -o -e -s --format --output", output: "-o --output --log-file"},
 	{programs: "timeout", valued: "-k -s --kill-after --signal", skip: 1},
 	{programs: "taskset chrt chroot gosu su-exec faketime", skip: 1},
 	{programs: "flock", valued: "-w -E -c --timeout --command", skip: 1, script: "-c --command"},
 	{programs: "watch", valued: "-n --interval", joined: true},
-	{programs: "script", valued: "-c --command", script: "-c --command", skip: 1},
+	{programs: "script", valued: "-c --command", script: "-c --command", skip: 1, writes: true},
 	{programs: "tmux", verbs: "new new-session new-window split-window", valued: "-s -n -t -c -L", dir: "-c", joined: true, background: true},
 	{programs: "screen", valued: "-S -t", background: true},
 	{programs: "sshpass", valued: "-p -f -d -P"},
 	{programs: "xvfb-run", valued: "-n -s -f -e --server-args"},
 	{programs: "dotenv env-cmd", valued: "-e -f -c -v"},
-	{programs: "npx pnpx bunx corepack", valued: nodeValued, script: "-c --call"},
-	{programs: "npm pnpm yarn bun", verbs: "exec dlx x", valued: nodeValued, dir: "-C --dir --cwd --prefix", script: "-c --call"},
+	{programs: "npx pnpx bunx corepack", valued: nodeValued, script: "-c --call", writes: true},
+	{programs: "npm pnpm yarn bun", verbs: "exec dlx x", valued: nodeValued, dir: "-C --dir --cwd --prefix", script: "-c --call", writes: true},
 	{programs: "uvx", valued: uvValued},
-	{programs: "uv poetry pipenv pdm hatch rye pipx pixi", verbs: "run", valued: uvValued, dir: "--directory -C"},
+	{programs: "uv poetry pipenv pdm hatch rye pipx pixi", verbs: "run", valued: uvValued, dir: "--directory -C", writes: true},
 	{programs: "uv", verbs: "tool", valued: uvValued, skip: 1},
 	{programs: "conda mamba micromamba", verbs: "run", valued: "-n -p --name --prefix --cwd", dir: "--cwd"},
 	{programs: "bundle composer rbenv pyenv asdf opam", verbs: "exec"},
@@ -51,7 +53,7 @@ var wrappers = []wrapper{
 	{programs: "rustup", verbs: "run", skip: 1},
 	{programs: "mise aws-vault op doppler infisical dotenvx devbox fnm chamber railway", verbs: "exec x run", dashes: true},
 	{programs: "nix-shell", valued: "--run --command -p", script: "--run --command", dashes: true},
-	{programs: "nix", verbs: "develop shell", dashes: true},
+	{programs: "nix", verbs: "develop shell", dashes: true, writes: true},
 }
 
 // packageBinaries are run by "yarn NAME" and "pnpm NAME" as they would be by npx.
@@ -98,6 +100,10 @@ func (w *walker) unwrap(row *wrapper, c *Command, f frame) bool {
 	if dir := o.Value(row.dir); dir != "" {
 		inner.Site = inner.In(dir)
 	}
+	if row.writes {
+		w.observer.Prepares(inner.Site)
+	}
+	w.write(Redirect{Site: c.Site, Text: c.Text, Path: o.Value(row.output), Content: Stream{Text: Unknown, Authored: true}})
 	if row.background {
 		w.observer.Background()
 		f = f.unproven()
