@@ -39,11 +39,14 @@ func (j *judge) fileTool(c *shell.Command) (shell.Stream, bool) {
 		c.Stdin.Text, c.Stdin.Authored = c.Stdin.Text+strings.Join(c.Args, "\n"), true
 		j.patch(c, nil, "")
 	case name == "perl" || name == "ruby":
-		o := shell.ParseLeading(c.Args, "-e -E -I -r -M? -i? -0?")
+		o := shell.ParseLeading(c.Args, "-e -E -I -r -M? -i?")
 		if !o.Has("-i") {
 			return shell.Stream{}, false
 		}
 		j.edited(c, afterScript(o, "-e -E"), true)
+	case name == "json" || name == "dasel": // editors of JSON, which write back to the file they read
+		o := shell.Parse(c.Args, "-f --file")
+		return j.edited(c, o.Values("-f --file"), o.Has("-I --in-place") || shell.OneOf(o.Operand(0), "put delete")), true
 	case name == "sd":
 		files := shell.Parse(c.Args, "-f -n").From(2)
 		return j.edited(c, files, len(files) > 0), true

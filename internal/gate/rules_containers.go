@@ -31,5 +31,5 @@ var containerRules = []rule{
 	{id: "helm.change", verdict: Confirm, example: "helm upgrade api ./chart",
 		stake: "This installs, changes or removes a release in a live cluster.",
 		safer: "Preview with --dry-run or helm template.",
-		match: shapes{"helm install|upgrade|uninstall|delete|del|un|rollback", "helmfile apply|sync|destroy|delete"}},
+		match: shapes{"helm install|upgrade|uninstall|delete|del|un|rollback", "helm secrets install|upgrade", "helmfile apply|sync|destroy|delete"}},
 }

@@ -47,8 +47,11 @@ func (j *judge) sql(text string) {
 			statement, _, _ = strings.Cut("DELETE "+inner, ")")
 		}
 		words := strings.Fields(statement)
-		for len(words) > 0 && shell.OneOf(words[0], "DO $$ BEGIN") {
-			words = words[1:]
+		for i := len(words) - 1; i >= 0; i-- { // the statement inside a block
+			if shell.OneOf(words[i], "BEGIN LOOP EXECUTE") || words[i] == "THEN" && shell.OneOf(words[0], "DO IF") {
+				words = words[i+1:]
+				break
+			}
 		}
 		if len(words) < 2 {
 			continue
@@ -82,10 +85,14 @@ func sqlSkeleton(text string) string {
 	for text != "" {
 		c := text[0]
 		switch {
+		case c == '\'' && endsWith(out.String(), "execute", "execute format("): // a statement that is built as text
+			rest := afterSQLString(text)
+			out.WriteString(" EXECUTE " + strings.Trim(text[:len(text)-len(rest)], "'") + " ")
+			text = rest
 		case c == '\'' || c == '"' || c == '`':
 			text = afterSQLString(text)
 			out.WriteString(" ? ")
-		case c == '$' && strings.HasPrefix(text, "$$") && endsWithAs(out.String()): // a function's body
+		case c == '$' && strings.HasPrefix(text, "$$") && endsWith(out.String(), "as"): // a function's body
 			skip("$$", "$$", " ? ")
 		case strings.HasPrefix(text, "--"):
 			skip("--", "\n", " ")
@@ -115,9 +122,9 @@ func afterSQLString(text string) string {
 	return ""
 }
 
-func endsWithAs(text string) bool {
-	text = strings.TrimSpace(text)
-	return strings.EqualFold(text[max(0, len(text)-2):], "as")
+func endsWith(text string, endings ...string) bool {
+	text = strings.TrimSpace(text[max(0, len(text)-100):])
+	return slices.ContainsFunc(endings, func(end string) bool { return strings.EqualFold(text[max(0, len(text)-len(end)):], end) })
 }
 
 func (j *judge) mongo(text string) {

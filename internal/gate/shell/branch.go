@@ -111,6 +111,7 @@ func (w *walker) chain(c *syntax.BinaryCmd, f frame) {
 	parts, operators := flatten(c)
 	proofs := w.chainProofs(parts, operators, f)
 	var passed, failed []state
+	printed := f.stdout.length()
 	for i, part := range parts {
 		from := &passed
 		if operators[i] == syntax.OrStmt {
@@ -124,7 +125,11 @@ func (w *walker) chain(c *syntax.BinaryCmd, f frame) {
 			failed = w.reached(failed, f)
 		}
 		f.proof = proofs[i]
-		w.stmt(part, f)
+		if operators[i] == syntax.OrStmt && f.stdout.length() > printed {
+			w.fallback(part, printed, f)
+		} else {
+			w.stmt(part, f)
+		}
 		if runs && !leaves(part) {
 			passed = w.reached(passed, f)
 		}
@@ -133,6 +138,24 @@ func (w *walker) chain(c *syntax.BinaryCmd, f frame) {
 		passed = withState(passed, s)
 	}
 	w.resume(f, passed...)
+}
+
+// fallback walks b in "a || b", when a has printed from an offset on. Each walk keeps the text of one.
+func (w *walker) fallback(b *syntax.Stmt, offset int, f frame) {
+	own := f
+	own.stdout = &sink{}
+	w.stmt(b, own)
+	out := own.stdout.stream()
+	if out.Text != "" && offset < maxPath && !leaves(b) {
+		if w.walks = max(w.walks, 2); w.walk%2 == 0 {
+			out.Text = ""
+		} else {
+			before := f.stdout.text.String()[:offset]
+			f.stdout.text.Reset()
+			f.stdout.text.WriteString(before)
+		}
+	}
+	w.emit(out, f)
 }
 
 func isTest(s *syntax.Stmt) bool {

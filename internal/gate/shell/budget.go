@@ -30,7 +30,7 @@ const (
 
 	// A syntax tree can take 300 times the room of its text, and the parser cannot be asked
 	// how much it holds. So a long walk weighs the heap now and then.
-	maxHeap    = 80 << 20
+	maxHeap    = 64 << 20
 	weighEvery = 32 << 10 // units of fuel
 )
 

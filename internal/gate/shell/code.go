@@ -1,326 +1,362 @@
 package shell
 
 import (
-	"path"
 	"slices"
 	"strings"
 )
 
 // codeReader finds the obvious calls in a program: those that run commands, delete or write files.
+// One loose grammar serves every language; what it does not understand is Unknown.
 type codeReader struct {
 	*walker
-	command  *Command
-	frame    frame
-	tokens   []token
-	at       int
-	depth    int
-	values   map[string][]string
-	aliases  map[string]string // the program's own functions that hand their argument to a known call
-	function string            // the last one defined
-	ahead    bool              // only values are being read
-	spawns   bool              // it has the means to start a program
-	deep     bool              // the call being read says "recursive"
+	command *Command
+	frame   frame
+	tokens  []token
+	at      int
+	depth   int
+	values  map[string]value
+	renamed map[string]string // by import … as
+
+	routines []*routine // the program's own functions, in order
+	byName   map[string]*routine
+
+	ahead  bool // only values are being read
+	spawns bool // it has the means to start a program
+	aws    bool // it uses the AWS library
+	named  namedArguments
 }
 
-// parameterValue is the unknown text that stands for a function's first parameter.
-const parameterValue = Unknown + Unknown + Unknown
+// namedArguments are what the call being read says by keyword.
+type namedArguments struct {
+	recursive bool
+	cwd       string
+}
 
-func (r *codeReader) peek() token {
-	if r.at < len(r.tokens) {
-		return r.tokens[r.at]
+// value is a list's elements, or else the strings that an expression may be. It is never empty.
+type value struct {
+	texts []string
+	list  bool
+}
+
+func text(s string) value { return value{texts: []string{s}} }
+
+func (v value) first() string { return v.texts[0] }
+
+func (v value) each(change func(string) string) value {
+	out := value{texts: make([]string, len(v.texts)), list: v.list}
+	for i, s := range v.texts {
+		out.texts[i] = change(s)
 	}
-	return token{}
+	return out
 }
 
-func (r *codeReader) take(kind byte) bool {
-	if r.peek().kind != kind {
-		return false
+func listOf(values []value) value {
+	all := value{list: true}
+	for _, v := range values {
+		all.texts = append(all.texts, v.texts...)
 	}
-	r.at++
-	return true
+	if len(all.texts) == 0 {
+		all.texts = []string{Unknown}
+	}
+	return all
 }
 
-func (r *codeReader) read() {
-	r.values, r.aliases = map[string][]string{}, map[string]string{}
-	r.bindLoops()
-	for r.at = 0; r.at < len(r.tokens) && r.err == nil; {
-		switch first := r.peek(); {
-		case first.kind == 'n' && r.next().kind == '=':
-			r.at += 2
-			r.values[first.text] = r.expression()
-		case first.kind == 'n' && OneOf(first.text, "def function") && r.next().kind == 'n':
-			r.function = r.next().text
-			r.at += 2
-			r.take('(')
-			r.values[r.peek().text] = []string{parameterValue}
-		case r.bindLoop():
-		default:
-			if value := r.expression(); r.peek() == (token{'n', "as"}) { // with … as name
-				r.values[r.next().text] = value
+// join puts each of b after each of a.
+func (r *codeReader) join(a value, separator string, b value) value {
+	var out value
+	for _, left := range a.texts {
+		for _, right := range b.texts {
+			if !r.spend(commandCost + len(left) + len(right)) {
+				return text(Unknown)
+			}
+			if separator == "/" && strings.HasPrefix(right, "/") && r.command.Name == "python" {
+				out.texts = append(out.texts, right)
+			} else {
+				out.texts = append(out.texts, left+separator+right)
 			}
 		}
 	}
+	return out
 }
 
-func (r *codeReader) next() token {
-	if r.at+1 < len(r.tokens) {
-		return r.tokens[r.at+1]
+func (r *codeReader) peek(ahead int) token {
+	if at := r.at + ahead; at < len(r.tokens) {
+		return r.tokens[at]
 	}
 	return token{}
 }
 
-// bindLoops reads ahead without acting, because a comprehension uses its variable before it names it.
-func (r *codeReader) bindLoops() {
-	r.ahead = true
-	for r.at < len(r.tokens) && r.err == nil {
+// sees reports whether the next tokens are of these kinds.
+func (r *codeReader) sees(kinds string) bool {
+	for i := range len(kinds) {
+		if r.peek(i).kind != kinds[i] {
+			return false
+		}
+	}
+	return true
+}
+
+func (r *codeReader) take(kinds string) bool {
+	if !r.sees(kinds) {
+		return false
+	}
+	r.at += len(kinds)
+	return true
+}
+
+func (r *codeReader) mentions(words string) bool {
+	return slices.ContainsFunc(r.tokens, func(t token) bool { return OneOf(t.text, words) })
+}
+
+func (r *codeReader) read() {
+	// A comprehension uses its variable before it names it.
+	for r.ahead = true; r.at < len(r.tokens) && r.err == nil; {
 		if !r.bindLoop() {
 			r.at++
 		}
 	}
-	r.ahead = false
+	for r.at, r.ahead = 0, false; r.at < len(r.tokens) && r.err == nil; {
+		r.statement()
+	}
+	r.actOnUncalled()
+}
+
+func (r *codeReader) statement() {
+	switch name := r.peek(0).text; {
+	case r.sees("n==") || r.sees("n=>"):
+		r.at += 3
+	case r.take("n+="):
+		r.values[name] = r.add(r.lookup(name), r.expression())
+	case r.take("n=") || r.take("n:n="):
+		if r.peek(0).text == "async" {
+			r.at++
+		}
+		if OneOf(r.peek(0).text, "function lambda") {
+			r.at++
+			r.define(name)
+		} else if r.seesArrow() {
+			r.define(name)
+		} else {
+			r.values[name] = r.expression()
+		}
+	case r.sees("nn") && OneOf(name, "def function"):
+		r.at += 2
+		r.define(r.peek(-1).text)
+	case r.sees("nnn") && r.peek(1).text == "as":
+		r.renamed[r.peek(2).text], r.values[r.peek(2).text] = name, r.lookup(name)
+		r.at += 3
+	case r.bindLoop():
+	default:
+		if v := r.expression(); r.peek(0) == (token{'n', "as"}) { // with … as name
+			r.values[r.peek(1).text] = v
+		}
+	}
 }
 
 // bindLoop reads "name in values" or "name of values", if that comes next.
 func (r *codeReader) bindLoop() bool {
-	if r.at+2 >= len(r.tokens) || r.peek().kind != 'n' || r.tokens[r.at+1].kind != 'n' || !OneOf(r.tokens[r.at+1].text, "in of") {
+	if r.sees("n,n,nnn.n(") && r.peek(8).text == "walk" {
+		names := []string{r.peek(0).text, r.peek(2).text, r.peek(4).text}
+		r.at += 10
+		r.values[names[0]] = r.join(r.expression(), "/", text("**"))
+		r.values[names[1]], r.values[names[2]] = text(Name), text(Name)
+		return true
+	}
+	if !r.sees("nn") || !OneOf(r.peek(1).text, "in of") {
 		return false
 	}
-	name := r.peek().text
+	name, looping := r.peek(0).text, r.at > 0 && OneOf(r.peek(-1).text, "for const let var") || r.at > 0 && r.peek(-1).kind == ','
 	r.at += 2
-	r.values[name] = r.expression()
+	if items := r.expression(); looping {
+		r.values[name] = value{texts: items.texts}
+	}
 	return true
 }
 
-// expression reads at least one token, and returns the value: a string, or a list of them.
-func (r *codeReader) expression() []string {
-	if r.depth++; r.depth > maxNesting {
+// expression reads at least one token.
+func (r *codeReader) expression() value {
+	r.depth++
+	defer func() { r.depth-- }()
+	if r.depth > maxNesting {
 		r.at++
-		r.depth--
-		return []string{Unknown}
+		return text(Unknown)
 	}
-	value := r.operand()
-	for kind := r.peek().kind; (kind == '+' || kind == '/') && r.err == nil; kind = r.peek().kind {
-		r.at++
-		separator := strings.Trim(string(kind), "+")
-		value = []string{strings.Join(value, " ") + separator + strings.Join(r.operand(), " ")}
-		r.spend(len(value[0]))
+	v := r.operand()
+	for r.err == nil {
+		switch {
+		case r.take("+"):
+			v = r.add(v, r.operand())
+		case r.take("/"):
+			v = r.join(v, "/", r.operand())
+		case r.take("%"):
+			v = r.format(v, "%s", r.operand())
+		default:
+			return v
+		}
 	}
-	r.depth--
-	return value
+	return v
 }
 
-func (r *codeReader) operand() []string {
-	t := r.peek()
+func (r *codeReader) add(a, b value) value {
+	if (a.list || b.list) && r.spend(wordCost*(len(a.texts)+len(b.texts))) {
+		return listOf([]value{a, b})
+	}
+	return r.join(a, "", b)
+}
+
+// format puts the arguments in place of a template's markers.
+func (r *codeReader) format(template value, marker string, args value) value {
+	out, rest := text(""), template.first()
+	for i := 0; strings.Contains(rest, marker) && r.err == nil; i++ {
+		var before string
+		before, rest, _ = strings.Cut(rest, marker)
+		arg := args
+		if args.list {
+			arg = text(args.texts[min(i, len(args.texts)-1)])
+		}
+		out = r.join(out, before, arg)
+	}
+	return r.join(out, "", text(rest))
+}
+
+func (r *codeReader) operand() value {
+	for r.take("*") || r.take("...") || r.take("$") {
+	}
+	if r.sees("nn") && OneOf(r.peek(0).text, "await new") {
+		r.at++
+	}
+	t := r.peek(0)
 	r.at++
-	value := []string{Unknown}
-	name := ""
+	v, name := text(Unknown), ""
 	switch t.kind {
 	case 's':
-		value = []string{t.text}
+		for v = text(t.text); r.sees("s"); r.at++ {
+			v = r.join(v, "", text(r.peek(0).text))
+		}
 	case '[', '(', '{':
-		value = flat(r.arguments())
+		if args := r.arguments(); t.kind == '(' && len(args) == 1 {
+			v = args[0]
+		} else {
+			v = listOf(args)
+		}
 	case 'n':
-		name, value = t.text, r.lookup(t.text)
-		r.deep = r.deep || name == "recursive"
+		name, v = t.text, r.lookup(t.text)
+		r.named.recursive = r.named.recursive || name == "recursive"
 	case '.': // a method of something that was not read, such as a regular expression
-		r.take('n')
+		r.take("n")
 	case '`':
 		if !r.ahead {
 			r.code(t.text, r.command, r.frame)
 		}
 	default:
-		return value
+		return v
 	}
-	for receiver := ""; r.err == nil; {
-		switch {
-		case r.take('.'):
-			object := value
-			receiver, name = value[0], r.peek().text
-			r.take('n')
-			switch value = r.lookup(name); {
-			case name == "parent" && !Unresolved(receiver):
-				value = []string{receiver + "/.."}
-				r.spend(len(receiver))
-			case OneOf(name, "forEach map") && r.take('('):
-				r.take('(')
-				r.values[r.peek().text] = object
-				r.at++
-				r.take(')')
-				r.take('=')
-				r.take('>')
-			}
-		case r.take('('):
-			r.deep = false
-			value = r.call(name, receiver, r.arguments())
-		case name != "" && r.peek().kind == 's' && OneOf(r.command.Name, "ruby perl"):
-			value = r.call(name, receiver, [][]string{r.expression()})
-		case r.take('['):
-			value = r.call("get", receiver, r.arguments())
-		default:
-			return value
-		}
-	}
-	return value
+	return r.suffixes(name, v)
 }
 
-func (r *codeReader) lookup(name string) []string {
-	if value, ok := r.values[name]; ok {
-		r.spend(wordCost * len(value))
-		return value
+// suffixes reads the fields, calls and indexes after an operand.
+func (r *codeReader) suffixes(name string, v value) value {
+	receiver, variable := text(Unknown), name
+	for r.err == nil {
+		switch {
+		case r.take(".n") || r.take("::n") || r.take("->n"):
+			receiver, name = v, r.peek(-1).text
+			v = r.field(receiver, name)
+		case r.take("("):
+			outer := r.named
+			r.named = namedArguments{}
+			args := r.arguments()
+			if v = r.call(name, receiver, args); receiver.list && OneOf(name, "append push extend") {
+				r.values[variable] = r.add(receiver, listOf(args))
+			}
+			r.named = outer
+		case name != "" && r.sees("s") && OneOf(r.command.Name, "ruby perl"):
+			v = r.call(name, receiver, []value{r.expression()})
+		case r.take("[") || name == "ENV" && r.take("{"):
+			v = r.index(v, listOf(r.arguments()).first())
+		default:
+			return v
+		}
 	}
-	if name == "HOME" || name == "home" {
-		return r.variable("HOME", r.frame)
+	return v
+}
+
+func (r *codeReader) field(of value, name string) value {
+	switch {
+	case name == "parent" && !Unresolved(of.first()):
+		return r.join(of, "/", text(".."))
+	case OneOf(name, "forEach map each") && (r.take("((n)=>") || r.take("(n=>") || r.take("{|n|")):
+		for back := -1; ; back-- {
+			if t := r.peek(back); t.kind == 'n' {
+				r.values[t.text] = value{texts: of.texts}
+				return text(Unknown)
+			}
+		}
+	case OneOf(name, "name stem") && isPattern(of.first()):
+		return text(Name)
+	case name == "path" && !Unresolved(of.first()):
+		return of
+	case OneOf(name, "HOME home pwd argv"):
+		return r.lookup(name)
 	}
-	return []string{Unknown}
+	return text(Unknown)
+}
+
+func isPattern(s string) bool { return strings.Contains(s, "*") || strings.Contains(s, Name) }
+
+func (r *codeReader) index(of value, key string) value {
+	if of.list && len(key) == 1 && key[0] >= '0' && int(key[0]-'0') < len(of.texts) {
+		return text(of.texts[key[0]-'0'])
+	}
+	return r.environment(key)
+}
+
+func (r *codeReader) environment(name string) value {
+	c := *r.command
+	c.walker, c.scope = r.walker, r.frame.scope
+	return text(c.Getenv(name))
+}
+
+func (r *codeReader) lookup(name string) value {
+	if v, ok := r.values[name]; ok {
+		r.spend(wordCost * len(v.texts))
+		return v
+	}
+	switch {
+	case name == "HOME" || name == "home":
+		return r.environment("HOME")
+	case name == "__dirname" || name == "pwd":
+		return text(r.frame.Dir)
+	case strings.Trim(name, "0123456789") == "":
+		return text(name)
+	}
+	return text(Unknown)
 }
 
 // arguments reads up to a closing bracket, and returns the first value between each two commas.
-func (r *codeReader) arguments() [][]string {
-	var args [][]string
+func (r *codeReader) arguments() []value {
+	var args []value
 	for fresh := true; r.at < len(r.tokens) && r.err == nil; {
-		switch {
-		case r.take(')') || r.take(']') || r.take('}'):
+		switch keyword := r.peek(0).text; {
+		case r.take(")") || r.take("]") || r.take("}"):
 			return args
-		case r.take(','):
+		case r.take(","):
 			fresh = true
-		case r.take('\n'):
+		case r.take("\n"):
 		case r.bindLoop():
-		case fresh && r.at+1 < len(r.tokens) && r.tokens[r.at+1].kind == '=' && OneOf(r.peek().text, "path args cmd file mode"):
-			r.at += 2
-		case fresh && r.next().kind == '=' && OneOf(r.peek().text, "encoding newline errors buffering"):
+		case keyword == "cwd" && (r.take("n=") || r.take("n:")):
+			r.named.cwd, fresh = r.expression().first(), false
+		case fresh && OneOf(keyword, "path args cmd file mode") && r.take("n="):
+		case fresh && r.sees("n=") && OneOf(keyword, "encoding newline errors buffering"):
 			fresh = false
+		case !fresh && r.sees("n=") && !r.sees("n==") && !r.sees("n=>"): // in a callback's body
+			r.at += 2
+			r.values[keyword] = r.expression()
 		default:
-			if value := r.expression(); fresh {
-				args, fresh = append(args, value), false
+			if v := r.expression(); fresh {
+				args, fresh = append(args, v), false
 			}
 		}
 	}
 	return args
-}
-
-func flat(args [][]string) []string {
-	var all []string
-	for _, arg := range args {
-		all = append(all, arg...)
-	}
-	if len(all) == 0 {
-		return []string{Unknown}
-	}
-	return all
-}
-
-func (r *codeReader) call(name, receiver string, args [][]string) []string {
-	first, second := flat(args[:min(1, len(args))]), flat(args[min(1, len(args)):min(2, len(args))])
-	subject := first[0]
-	if receiver != "" && receiver != Unknown { // a method of a path
-		subject = receiver
-	}
-	r.spend(commandCost + len(subject))
-	switch name {
-	case "expanduser", "expand_path":
-		if strings.HasPrefix(subject, "~") {
-			subject = r.value("HOME", r.frame) + subject[1:]
-		}
-		return []string{subject}
-	case "home", "homedir":
-		return r.variable("HOME", r.frame)
-	case "get", "getenv":
-		return r.lookup(first[0])
-	case "getcwd", "cwd":
-		return []string{r.frame.Dir}
-	case "gettempdir", "tmpdir":
-		return []string{"/tmp"}
-	case "mkdtemp", "mkdtempSync", "TemporaryDirectory":
-		return []string{"/tmp/" + Name}
-	case "join", "resolve", "Path", "abspath", "str":
-		if len(args) > 0 {
-			subject = strings.Join(flat(args), "/")
-		}
-		return []string{subject}
-	case "glob", "rglob", "iglob", "globSync":
-		if name == "rglob" {
-			subject += "/**/" + first[0]
-		} else if subject != first[0] {
-			subject += "/" + first[0]
-		}
-		return []string{subject}
-	case "dirname":
-		if !Unresolved(subject) {
-			return []string{path.Dir(subject)}
-		}
-	case "text", "SQL":
-		return first
-	case "split":
-		return flat([][]string{strings.Fields(subject)})
-	}
-	switch alias, ok := r.aliases[name]; {
-	case r.ahead:
-	case ok:
-		r.act(alias, subject, first, []string{Unknown})
-	case first[0] == parameterValue && OneOf(name, spawners+" execute"):
-		r.aliases[r.function] = name
-	default:
-		r.act(name, subject, first, second)
-	}
-	return []string{Unknown}
-}
-
-// spawners are the calls that start a program.
-const spawners = "system popen Popen run call check_call check_output getoutput shell_exec exec execSync spawn spawnSync execFile execFileSync"
-
-func (r *codeReader) act(name, subject string, first, second []string) {
-	c := *r.command
-	c.Site, c.Stdin = r.frame.Site, Stream{}
-	write := func(file string, appends bool) {
-		if !Unresolved(file) {
-			r.write(Redirect{Site: c.Site, Text: c.Text, Path: file, Append: appends, Content: Stream{Text: Unknown, Authored: true}})
-		}
-	}
-	switch name {
-	case "rmtree", "rm_rf", "rm_r", "remove_tree", "removeSync", "rimraf", "rimrafSync":
-		r.run(append([]string{"rm", "-r", "--"}, first...), &c, r.frame)
-	case "sync":
-		if slices.Contains(r.tokens[max(0, r.at-16):r.at], token{'s', "rimraf"}) {
-			r.act("rimraf", subject, first, second)
-		}
-	case "remove", "unlink", "unlinkSync", "rm", "rmSync", "rmdir", "rmdirSync":
-		if r.deep {
-			r.act("rmtree", subject, first, second)
-		} else if !Unresolved(subject) {
-			r.run([]string{"rm", "--", subject}, &c, r.frame)
-		}
-	case "copy", "copyfile", "copy2", "copyFileSync", "move", "rename", "renameSync":
-		if Known(first[0]) && Known(second[0]) {
-			r.run([]string{"cp", "--", first[0], second[0]}, &c, r.frame)
-		}
-	case "chdir":
-		r.frame.Site = r.frame.In(subject)
-	case "writeFileSync", "writeFile", "writeTextFile", "write_text", "write_bytes", "file_put_contents":
-		write(subject, false)
-	case "appendFileSync", "appendFile":
-		write(subject, true)
-	case "open":
-		mode := second[0]
-		if subject != first[0] {
-			mode = first[0]
-		}
-		if len(mode) <= 3 && strings.ContainsAny(mode, "wa+") {
-			write(subject, mode[0] == 'a')
-		}
-	case "execute", "executescript", "query", "statement", "exec_driver_sql":
-		r.observer.Run(&Command{Site: c.Site, Text: c.Text, Name: "sql", Args: first, walker: r.walker})
-	default:
-		switch verb, _, _ := strings.Cut(strings.TrimSpace(first[0]), " "); {
-		case !OneOf(name, spawners):
-		case OneOf(strings.ToUpper(verb), "DROP DELETE") || verb == "TRUNCATE":
-			r.act("execute", subject, first, second)
-		case first[0] == Unknown || !r.spawns:
-		case len(first) > 1:
-			r.run(first, &c, r.frame)
-		case second[0] != Unknown:
-			r.run(append([]string{first[0]}, second...), &c, r.frame)
-		default:
-			r.code(first[0], &c, r.frame.subshell())
-		}
-	}
 }

@@ -281,6 +281,10 @@ func (w *walker) parameter(p *syntax.ParamExp, f frame) []string {
 // trim handles the patterns that are used on paths: text, with or without a star at one end.
 func trim(value, pattern string, op syntax.ParExpOperator) string {
 	text := strings.Trim(pattern, "*")
+	if text != "/" { // what is left of *.zip is some name, not *
+		dir, name := path.Split(value)
+		value = dir + strings.ReplaceAll(name, "*", Name)
+	}
 	suffix := op == syntax.RemSmallSuffix || op == syntax.RemLargeSuffix
 	switch {
 	case strings.ContainsAny(text, "*?["):

@@ -2,7 +2,6 @@ package shell
 
 import (
 	"path"
-	"slices"
 	"strings"
 )
 
@@ -13,7 +12,7 @@ func (w *walker) interpreter(c *Command, f frame) bool {
 	case "python", "pypy":
 		valued, inline = "-c -m -W -X", "-c"
 	case "perl", "ruby":
-		valued, inline = "-e -E -I -r -M? -i? -0?", "-e -E"
+		valued, inline = "-e -E -I -r -M? -i?", "-e -E"
 	case "php":
 		valued, inline = "-r -d", "-r"
 	case "java":
@@ -34,8 +33,10 @@ func (w *walker) interpreter(c *Command, f frame) bool {
 	}
 	o := ParseLeading(args, valued)
 	code := strings.Join(o.Values(inline), "\n")
+	arguments := o.From(1)
 	switch script := o.Operand(0); {
 	case code != "":
+		arguments = o.Operands
 	case OneOf(path.Base(script), "manage.py setup.py artisan console rails rake git-filter-repo") || strings.HasSuffix(script, ".jar") ||
 		strings.Contains(script, "/.bin/") || strings.Contains(script, "vendor/bin/"):
 		w.run(o.Operands, c, f)
@@ -51,7 +52,7 @@ func (w *walker) interpreter(c *Command, f frame) bool {
 		w.observer.Opaque(c, code)
 	}
 	w.program(c, f)
-	w.inline(code, c.Name, c, f)
+	w.inline(code, c.Name, c, f, arguments...)
 	return true
 }
 
@@ -68,11 +69,15 @@ func (w *walker) console(c *Command, f frame) {
 }
 
 // inline follows the calls in a program's text.
-func (w *walker) inline(code, language string, c *Command, f frame) {
-	r := codeReader{walker: w, command: c, frame: f.unproven().process(c.Site), tokens: w.tokenize(nil, code, language, false)}
-	r.spawns = OneOf(language, "ruby perl php") || slices.ContainsFunc(r.tokens, func(t token) bool {
-		return OneOf(t.text, "os subprocess child_process node:child_process shelljs execSync spawnSync execFileSync Bun Deno")
-	})
+func (w *walker) inline(code, language string, c *Command, f frame, args ...string) {
+	r := codeReader{
+		walker: w, command: c, frame: f.unproven().process(c.Site), tokens: w.tokenize(nil, code, language, false),
+		values: map[string]value{}, renamed: map[string]string{}, byName: map[string]*routine{},
+	}
+	r.values["argv"] = listOf([]value{{texts: append([]string{Unknown}, args...)}})
+	r.aws = r.mentions("boto3")
+	r.spawns = OneOf(language, "ruby perl php") ||
+		r.mentions("os subprocess child_process node:child_process shelljs execSync spawnSync execFileSync Bun Deno")
 	r.frame.stdin, r.frame.stdout = Stream{}, nil
 	r.read()
 }

@@ -46,6 +46,14 @@ func (w *walker) output(c *Command, out Stream) Stream {
 		out.Text = pathTool(c) + "\n"
 	case "which", "command":
 		out.Text = "/usr/bin/" + Parse(c.Args, "").Operand(0) + "\n"
+	case "npm", "pnpm", "yarn":
+		if len(c.Args) == 1 && OneOf(c.Args[0], "root bin") {
+			out.Text = c.Path("node_modules") + "\n"
+		}
+	case "kubectl":
+		if o := Parse(c.Args, KubernetesValued); o.Operand(0) == "get" && o.Value("-o --output") == "name" {
+			out.Text = o.Operand(1) + "/" + Name + "\n"
+		}
 	case "ls":
 		out.Text = listing(Parse(c.Args, ""))
 	case "grep", "egrep", "rg", "head", "tail", "sort", "uniq", "tr", "tac", "envsubst":

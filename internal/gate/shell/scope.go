@@ -15,6 +15,7 @@ type scope struct {
 	variables map[string][]string // an array has several values
 	functions map[string]function
 	arguments []string // $1 and on
+	lastWord  string   // $_
 	pushed    *pushedDir
 	errexit   bool
 	pipefail  bool
@@ -82,6 +83,10 @@ func (w *walker) variable(name string, f frame) []string {
 		return f.arguments
 	case OneOf(name, "$ ! ? # RANDOM UID PPID BASHPID SECONDS HOSTNAME"):
 		return []string{Name}
+	case name == "_" && f.lastWord != "":
+		return []string{f.lastWord}
+	case name == "0" || name == "BASH_SOURCE": // text given to a shell has no directory but "."
+		return []string{"bash"}
 	case name == "SHELL" || name == "BASH":
 		return []string{"/bin/bash"}
 	case f.Place == Local:

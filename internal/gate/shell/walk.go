@@ -55,6 +55,13 @@ func (w *walker) emit(s Stream, f frame) {
 	from.Revisions = append(from.Revisions, s.Revisions...)
 }
 
+func (s *sink) length() int {
+	if s == nil {
+		return 0
+	}
+	return s.text.Len()
+}
+
 func (s *sink) stream() Stream {
 	out := s.from
 	out.Text = s.text.String()
@@ -316,6 +323,7 @@ func (w *walker) call(call *syntax.CallExpr, f frame) {
 	if len(words) == 0 {
 		return
 	}
+	f.lastWord = words[len(words)-1]
 	fn, ok := f.function(words[0])
 	if !ok {
 		w.run(words, c, f)

@@ -38,6 +38,7 @@ var wrappers = []wrapper{
 	{programs: "watch", valued: "-n --interval", joined: true},
 	{programs: "script", valued: "-c --command", script: "-c --command", skip: 1, writes: true},
 	{programs: "tmux", verbs: "new new-session new-window split-window", valued: "-s -n -t -c -L", dir: "-c", joined: true, background: true},
+	{programs: "tmux", verbs: "send-keys send", valued: "-t -L", joined: true, background: true},
 	{programs: "screen", valued: "-S -t", background: true},
 	{programs: "sshpass", valued: "-p -f -d -P"},
 	{programs: "xvfb-run", valued: "-n -s -f -e --server-args"},
@@ -116,6 +117,9 @@ func (w *walker) unwrap(row *wrapper, c *Command, f frame) bool {
 	case len(words) == 0:
 		return false
 	case row.joined:
+		if last := len(words) - 1; c.Name == "tmux" && OneOf(words[last], "Enter C-m") {
+			words = words[:last]
+		}
 		w.code(strings.Join(words, " "), &inner, f.unproven().process(inner.Site))
 	default:
 		w.run(words, &inner, f)
