@@ -79,7 +79,7 @@ func (w *workspace) afterEdit(call session.Call, end ending) error {
 		change := snapshot.Change{Path: path, Before: r.Version(path), After: r.Version(path)}
 		at := slices.IndexFunc(known, func(c snapshot.Change) bool { return c.Path == path })
 		if at >= 0 {
-			change.Before = known[at].Before
+			change.Before, change.OldPerm = known[at].Before, known[at].OldPerm
 		}
 		if err := w.explainEdit(r, &change, files[path], flight.Proposed); err != nil {
 			return err

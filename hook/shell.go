@@ -82,7 +82,7 @@ func (w *workspace) recordCommand(call session.Call, end ending, ended *record.E
 			return err
 		}
 	}
-	step := &snapshot.Step{Tool: call.Tool, Shell: true, Subject: call.Subject}
+	step := &snapshot.Step{Tool: call.Tool, Shell: true, Subject: call.Subject, Began: flight.Started.UTC()}
 	if flight.Head != ended.Head {
 		step.MovedHead, step.OldHead = true, flight.Head
 	}

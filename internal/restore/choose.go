@@ -146,7 +146,7 @@ func (w *Workspace) unfinished(ctx context.Context) (step snapshot.Step, open bo
 		if flight.Shell {
 			changes = snapshot.Join(flight.Meanwhile, w.unsaved)
 		}
-		step = snapshot.Step{By: snapshot.Agent, Time: flight.Started}
+		step = snapshot.Step{By: snapshot.Agent, Time: flight.Started, Began: flight.Started}
 		for _, c := range changes {
 			if c.Before.LeftOut != "" || c.After.LeftOut != "" {
 				step.LeftOut = append(step.LeftOut, c)

@@ -1,6 +1,7 @@
 package restore
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -134,8 +135,16 @@ func (d disk) remove(c snapshot.Change) error {
 	return os.Remove(d.absolute(c.Path))
 }
 
-// write replaces one file in one step.
-func (d disk) write(c snapshot.Change, content string) error {
+// perm returns a file's permissions, and 0 for anything else.
+func (d disk) perm(name string) fs.FileMode {
+	if info, err := os.Lstat(d.absolute(name)); err == nil && info.Mode().IsRegular() && runtime.GOOS != "windows" {
+		return info.Mode().Perm()
+	}
+	return 0
+}
+
+// write replaces one file in one step. perm is 0 unless the content is known to have had other permissions.
+func (d disk) write(c snapshot.Change, content string, perm fs.FileMode) error {
 	if parent := d.blockingParent(c.Path); parent != "" {
 		return fmt.Errorf("%s is not a directory", parent)
 	}
@@ -146,7 +155,7 @@ func (d disk) write(c snapshot.Change, content string) error {
 	temp := filepath.Join(filepath.Dir(file), tempName)
 	_ = os.Remove(temp)
 	old, _ := os.Lstat(file)
-	err := create(temp, content, c.After.Mode, old)
+	err := create(temp, content, c.After.Mode, perm, old)
 	if err == nil && old != nil && old.IsDir() {
 		err = removeEmptyTree(file)
 	}
@@ -162,15 +171,17 @@ func (d disk) write(c snapshot.Change, content string) error {
 	return err
 }
 
-// create makes a file that is to replace old, whose permissions it keeps but for the executable bits.
-func create(file, content string, mode git.Mode, old fs.FileInfo) error {
+// create makes a file that is to replace old, and that nobody else may read or write who could not do so with old.
+func create(file, content string, mode git.Mode, perm fs.FileMode, old fs.FileInfo) error {
 	if mode == git.Symlink {
 		return os.Symlink(content, file)
 	}
-	perm, replaces := fs.FileMode(0o666), old != nil && old.Mode().IsRegular()
+	replaces := old != nil && old.Mode().IsRegular()
 	if replaces {
-		perm = old.Mode().Perm()
+		perm = cmp.Or(perm, old.Mode().Perm()) &^ (0o066 &^ old.Mode().Perm())
 	}
+	exact := perm != 0
+	perm = cmp.Or(perm, 0o666)
 	if mode == git.Executable && perm&0o100 == 0 {
 		perm |= 0o100 | perm&0o444>>2
 	} else if mode != git.Executable && perm&0o100 != 0 {
@@ -180,9 +191,11 @@ func create(file, content string, mode git.Mode, old fs.FileInfo) error {
 	if err != nil {
 		return err
 	}
+	if exact {
+		_ = f.Chmod(perm) // undoes the umask, where the file system has permissions
+	}
 	if _, err = f.WriteString(content); err == nil && replaces {
 		atomicfile.KeepOwner(f, old)
-		_ = f.Chmod(perm) // undoes the umask, where the file system has permissions
 		err = f.Sync()
 	}
 	return errors.Join(err, f.Close())

@@ -30,7 +30,7 @@ func TestFileSavedAfterPlanningIsKept(t *testing.T) {
 	}
 	planned := snapshot.Version{Mode: git.Regular, Blob: d.hasher.Sum([]byte("planned"))}
 	change := snapshot.Change{Path: "a", Before: planned, After: planned}
-	if d.write(change, "old") == nil || d.remove(change) == nil {
+	if d.write(change, "old", 0) == nil || d.remove(change) == nil {
 		t.Error("the change was not noticed")
 	}
 	entries, _ := os.ReadDir(d.root)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"maps"
 	"os"
 	"path"
@@ -24,14 +25,15 @@ type plan struct {
 	workspace *Workspace
 	found     map[string]snapshot.Version // on disk
 	wanted    map[string]snapshot.Version
-	merged    map[git.ID]string // content that no object holds yet
-	conflicts map[string]string // why, by path
+	merged    map[git.ID]string      // content that no object holds yet
+	perms     map[string]fs.FileMode // that wanted files had, where steps changed them since
+	conflicts map[string]string      // why, by path
 	skipped   map[string]string
 }
 
 func (w *Workspace) newPlan(root string) *plan {
 	return &plan{
-		disk: disk{root, w.worktree.Hasher()}, workspace: w, merged: map[git.ID]string{},
+		disk: disk{root, w.worktree.Hasher()}, workspace: w, merged: map[git.ID]string{}, perms: map[string]fs.FileMode{},
 		found: map[string]snapshot.Version{}, wanted: map[string]snapshot.Version{},
 		conflicts: map[string]string{}, skipped: map[string]string{},
 	}
@@ -99,6 +101,15 @@ func (p *plan) leave(name string, notes map[string]string, why string) {
 	}
 }
 
+// notePerms goes back over changes, to the permissions from before the first.
+func (p *plan) notePerms(changes []snapshot.Change, prefix string) {
+	for _, c := range slices.Backward(changes) {
+		if c.OldPerm != 0 {
+			p.perms[path.Join(prefix, c.Path)] = c.OldPerm
+		}
+	}
+}
+
 // changes returns what the plan does, by path.
 func (p *plan) changes() []snapshot.Change {
 	var changes []snapshot.Change
@@ -136,7 +147,7 @@ func (p *plan) keepIgnored(ctx context.Context) error {
 		}
 		rules, err := p.content(v.Blob)
 		if err == nil {
-			err = disk{dir, p.hasher}.write(snapshot.Change{Path: name, After: v}, rules)
+			err = disk{dir, p.hasher}.write(snapshot.Change{Path: name, After: v}, rules, 0)
 		}
 		if err != nil {
 			return err
@@ -202,8 +213,12 @@ func (p *plan) apply(changes []snapshot.Change) (done []snapshot.Change, err err
 			if c.After.Absent() != removing {
 				continue
 			}
+			old := p.perm(c.Path)
 			if err := p.applyOne(c); err != nil {
 				return done, fmt.Errorf("stopped at %s: %w", c.Path, err)
+			}
+			if old != p.perm(c.Path) {
+				c.OldPerm = old
 			}
 			done = append(done, c)
 		}
@@ -219,7 +234,7 @@ func (p *plan) applyOne(c snapshot.Change) error {
 	if err != nil {
 		return err
 	}
-	return p.write(c, content)
+	return p.write(c, content, p.perms[c.Path])
 }
 
 func notes(why map[string]string) []Note {

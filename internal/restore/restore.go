@@ -126,7 +126,14 @@ func (w *Workspace) planCopy(ctx context.Context, request Request, files map[str
 	default:
 		prefix = ""
 	}
+	later, err := w.changesSince(request)
+	if err != nil {
+		return nil, err
+	}
 	for name, v := range files {
+		if safePath(name) && w.owns(request.Step) {
+			p.perms[path.Join(prefix, name)] = disk{root: w.worktree.Root}.perm(name)
+		}
 		if prefix != "" && safePath(name) {
 			name = path.Join(prefix, name)
 		}
@@ -142,6 +149,7 @@ func (w *Workspace) planCopy(ctx context.Context, request Request, files map[str
 			return nil, err
 		}
 	}
+	p.notePerms(later, prefix)
 	p.clearWay(p.conflicts)
 	return p, nil
 }
@@ -156,13 +164,16 @@ func (w *Workspace) planRestore(ctx context.Context, request Request, files map[
 	if err := w.lookAround(ctx, request.Step.SessionID); err != nil {
 		return nil, err
 	}
-	if err := w.addRemovals(request, files); err != nil {
+	later, err := w.changesSince(request)
+	if err != nil {
 		return nil, err
 	}
+	w.addRemovals(request, later, files)
 	if err := checkPaths(request, files); err != nil {
 		return nil, err
 	}
 	p := w.newPlan(w.worktree.Root)
+	p.notePerms(later, "")
 	for name, v := range files {
 		if err := p.replace(name, v); err != nil {
 			return nil, err
@@ -198,33 +209,40 @@ func (p *plan) replace(name string, v snapshot.Version) error {
 	return p.want(name, v, p.skipped)
 }
 
-// addRemovals adds the files that exist now and that the snapshot lacks: as absent, or as left out
-// where the first later change to one shows that it existed then.
-func (w *Workspace) addRemovals(request Request, files map[string]snapshot.Version) error {
+// changesSince returns what has changed in this worktree since the state that is asked for, oldest first.
+func (w *Workspace) changesSince(request Request) ([]snapshot.Change, error) {
 	if !w.owns(request.Step) {
-		return nil
+		return nil, nil
 	}
-	then := map[string]snapshot.Reason{}
-	note := func(changes []snapshot.Change) {
-		for _, c := range slices.Backward(changes) {
-			then[c.Path] = c.Before.LeftOut
-		}
-	}
-	note(w.unsaved)
+	groups := [][]snapshot.Change{w.unsaved}
 	for step, err := range w.History.Steps() {
 		if err != nil {
-			return err
+			return nil, err
+		}
+		if w.owns(step) && !step.Rescued && (step.ID != request.Step.ID || request.Before) {
+			groups = append(groups, step.Changes())
 		}
 		if step.ID == request.Step.ID {
 			break
-		} else if w.owns(step) && !step.Rescued {
-			note(step.Changes())
 		}
+	}
+	slices.Reverse(groups)
+	return slices.Concat(groups...), nil
+}
+
+// addRemovals adds the files that exist now and that the snapshot lacks: as absent, or as left out
+// where the first later change to one shows that it existed then.
+func (w *Workspace) addRemovals(request Request, later []snapshot.Change, files map[string]snapshot.Version) {
+	if !w.owns(request.Step) {
+		return
+	}
+	then := map[string]snapshot.Reason{}
+	for _, c := range slices.Backward(later) {
+		then[c.Path] = c.Before.LeftOut
 	}
 	for name, now := range w.recorder.Files() {
 		if _, known := files[name]; !known && now.Held() && request.Paths.Match(name) {
 			files[name] = snapshot.Version{LeftOut: then[name]}
 		}
 	}
-	return nil
 }

@@ -46,6 +46,8 @@ func (w *Workspace) Undo(ctx context.Context, request UndoRequest) (Undone, erro
 				return undone, err
 			}
 		}
+		p.notePerms(step.Paths, "")
+		p.keepMovedIn(step)
 		if step.ID != "" {
 			record.Undoes = append(record.Undoes, step.ID)
 		}
@@ -71,6 +73,20 @@ func (w *Workspace) Undo(ctx context.Context, request UndoRequest) (Undone, erro
 	record.Subject = strings.TrimSpace(record.Subject + " " + undone.Steps[0].ID.Short())
 	undone.Result, err = w.carryOut(ctx, p, record)
 	return undone, err
+}
+
+// keepMovedIn spares the files that a command only moved here from where no snapshot held them,
+// such as an ignored name. Undo cannot move them back, and would delete the only copy.
+func (p *plan) keepMovedIn(step snapshot.Step) {
+	returning := map[git.ID]bool{}
+	for _, c := range step.Paths {
+		returning[c.Before.Blob] = true
+	}
+	for _, c := range step.Paths {
+		if c.Before.Absent() && !returning[c.After.Blob] && p.removes(c.Path) && untouchedSince(p.absolute(c.Path), step.Began) {
+			p.leave(c.Path, p.skipped, "the step moved it here from a place that no snapshot holds; move it back yourself")
+		}
+	}
 }
 
 // revert plans to take one change back. A step that is undone again gets no second merge.

@@ -1,6 +1,7 @@
 package snapshot
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
 	"slices"
@@ -96,7 +97,7 @@ func Join(changes, later []Change) []Change {
 	}
 	for _, c := range later {
 		if i, ok := last[c.Path]; ok && changes[i].After == c.Before {
-			c.Before = changes[i].Before
+			c.Before, c.OldPerm = changes[i].Before, cmp.Or(changes[i].OldPerm, c.OldPerm)
 			changes[i] = c
 		} else {
 			changes = append(changes, c)

@@ -2,6 +2,7 @@ package snapshot
 
 import (
 	"errors"
+	"io/fs"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
@@ -36,13 +37,14 @@ type manifest struct {
 type entry struct {
 	path string
 	Version
-	stamp   uint64 // 0 when the file must be read again
+	stamp   uint64      // 0 when the file must be read again
+	perm    fs.FileMode // 0 when not known
 	tracked bool
 	vouched bool // it is as the index says, so the user's file-system monitor speaks for it
 }
 
 const (
-	manifestFormat = "gitvow manifest 1\n"
+	manifestFormat = "gitvow manifest 2\n"
 	maxRecent      = 200
 )
 
@@ -99,7 +101,7 @@ func readEntry(in *scratch.Unpacker) entry {
 	return entry{
 		path:    in.Text(),
 		Version: Version{Mode: git.Mode(in.Text()), Blob: git.ID(in.Text()), LeftOut: Reason(in.Text())},
-		stamp:   in.Stamp(), tracked: in.Flag(), vouched: in.Flag(),
+		stamp:   in.Stamp(), perm: fs.FileMode(in.Number()), tracked: in.Flag(), vouched: in.Flag(),
 	}
 }
 
@@ -110,6 +112,7 @@ func writeEntries(out *scratch.Packer, entries []entry) {
 		out.Text(string(e.Blob))
 		out.Text(string(e.LeftOut))
 		out.Stamp(e.stamp)
+		out.Number(uint64(e.perm))
 		out.Flag(e.tracked)
 		out.Flag(e.vouched)
 	}

@@ -150,6 +150,9 @@ func (r *Recorder) Look(ctx context.Context, scope Scope, edited ...string) ([]C
 		}
 		if c.changed() {
 			change := Change{Path: c.path, Before: c.old.Version, After: c.Version}
+			if c.old.Held() && c.old.perm != c.perm {
+				change.OldPerm = c.old.perm
+			}
 			if c.stat.mode != "" {
 				change.Modified, change.Touched = time.Unix(0, c.stat.modified), time.Unix(0, c.stat.touched)
 			}

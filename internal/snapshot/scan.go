@@ -137,7 +137,7 @@ func (r *Recorder) scanListed(ctx context.Context, old *survey, edited []string)
 				}
 				c.old, listed[at] = entries[at], true
 				if c.old.stamp == stamps[at] && r.stillApplies(c) && !slices.Contains(edited, name) {
-					c.Version, c.stamp, c.vouched = c.old.Version, c.old.stamp, c.old.vouched && sameIndex
+					c.Version, c.stamp, c.perm, c.vouched = c.old.Version, c.old.stamp, c.old.perm, c.old.vouched && sameIndex
 					if c.entry != c.old {
 						r.updates = append(r.updates, c.entry)
 					}
@@ -234,7 +234,7 @@ func (r *Recorder) consider(candidates []candidate, c candidate, s *statter, lis
 		return candidates
 	}
 	c.stat = s.stat(c.path)
-	c.stamp = c.stat.settledStamp(r.started)
+	c.stamp, c.perm = c.stat.settledStamp(r.started), c.stat.perm
 	switch reason := r.reasonByName(c); {
 	case c.stat.denied:
 		c.leaveOut(Unreadable)

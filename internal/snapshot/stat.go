@@ -14,7 +14,8 @@ import (
 
 // fileStat is what the file system says of a path, without following a link.
 type fileStat struct {
-	mode              git.Mode // empty when nothing is there that git could hold
+	mode              git.Mode    // empty when nothing is there that git could hold
+	perm              fs.FileMode // of a file, where the system has permissions
 	denied            bool
 	size              int64
 	modified, touched int64 // Unix nanoseconds

@@ -3,6 +3,8 @@
 package snapshot
 
 import (
+	"io/fs"
+
 	"golang.org/x/sys/unix"
 
 	"gitvow/git"
@@ -56,6 +58,9 @@ func statAt(fd int, name string, flags int) fileStat {
 		s.mode = git.Executable
 	default:
 		s.mode = git.Regular
+	}
+	if s.mode.IsFile() {
+		s.perm = fs.FileMode(stat.Mode).Perm()
 	}
 	return s
 }

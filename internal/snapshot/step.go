@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io/fs"
 	"iter"
 	"slices"
 	"strconv"
@@ -44,6 +45,7 @@ type Step struct {
 	Shell     bool      `json:"shell,omitempty"`
 	Subject   string    `json:"subject"`
 	Turn      int64     `json:"turn,omitempty"`
+	Began     time.Time `json:"began,omitzero"` // of a command, when known
 
 	Paths       []Change `json:"paths"`
 	LeftOut     []Change `json:"left_out,omitempty"` // files that changed and whose content is not here
@@ -99,6 +101,7 @@ type Change struct {
 	Path          string
 	Before, After Version
 	Lines         authorship.Ranges // of After, that the agent wrote
+	OldPerm       fs.FileMode       // of Before, when After does not have the same
 
 	// When the file was last written, and last touched in any way. Not stored.
 	Modified, Touched time.Time
@@ -122,6 +125,7 @@ type storedChange struct {
 	LeftOut    Reason            `json:"left_out,omitempty"`
 	OldBlob    git.ID            `json:"old_blob,omitempty"`
 	OldMode    git.Mode          `json:"old_mode,omitempty"`
+	OldPerm    fs.FileMode       `json:"old_perm,omitempty"`
 	OldLeftOut Reason            `json:"old_left_out,omitempty"`
 	Lines      authorship.Ranges `json:"agent_lines,omitempty"`
 }
@@ -129,14 +133,14 @@ type storedChange struct {
 // MarshalJSON writes the stored form.
 func (c Change) MarshalJSON() ([]byte, error) {
 	return json.Marshal(storedChange{printable.QuotePath(c.Path), c.After.Blob, c.After.Mode, c.After.LeftOut,
-		c.Before.Blob, c.Before.Mode, c.Before.LeftOut, c.Lines})
+		c.Before.Blob, c.Before.Mode, c.OldPerm, c.Before.LeftOut, c.Lines})
 }
 
 // UnmarshalJSON reads the stored form.
 func (c *Change) UnmarshalJSON(data []byte) error {
 	var s storedChange
 	err := json.Unmarshal(data, &s)
-	*c = Change{Path: printable.UnquotePath(s.Path), Lines: s.Lines,
+	*c = Change{Path: printable.UnquotePath(s.Path), Lines: s.Lines, OldPerm: s.OldPerm.Perm(),
 		After: Version{s.Mode, s.Blob, s.LeftOut}, Before: Version{s.OldMode, s.OldBlob, s.OldLeftOut}}
 	return err
 }
