@@ -74,6 +74,7 @@ func (w *workspace) newLines(r *snapshot.Recorder, c snapshot.Change, origins []
 		return nil, err
 	}
 	draft, tried := authorship.NewDraft(authorship.NewText(before), after), []git.ID{c.Before.Blob}
+	draft.DropConflictMarkers()
 	inputs.dropFrom(draft)
 	for _, origin := range origins {
 		if draft.Empty() {

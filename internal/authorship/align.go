@@ -132,6 +132,7 @@ func (al *alignment) fill(w window, depth int) {
 		return
 	}
 	al.findRewrapped(w)
+	al.findReflowed(w)
 	if (w.a1-w.a0)*(w.b1-w.b0) <= maxCells {
 		al.weigh(w)
 		return

@@ -46,8 +46,8 @@ func NewText(content string) *Text {
 // Len returns the number of lines.
 func (t *Text) Len() int { return len(t.lines) }
 
-// writeKey drops what a formatter may change: white space, the kind of quote, a final separator,
-// the width of a table's rule and the brackets around an arrow function's only parameter.
+// writeKey drops what a formatter may change: white space, the kind of quote and its escape, a final
+// separator, the width of a table's rule and the brackets around an arrow function's only parameter.
 func writeKey(key *strings.Builder, line string) {
 	if strings.HasPrefix(line, "|") && strings.Trim(line, "|-: \t\r\n") == "" {
 		line = strings.ReplaceAll(line, "-", "")
@@ -61,6 +61,10 @@ func writeKey(key *strings.Builder, line string) {
 		case ' ', '\t', '\r', '\n', '\f':
 		case '\'':
 			key.WriteByte('"')
+		case '\\':
+			if i+1 == len(line) || line[i+1] != '"' && line[i+1] != '\'' {
+				key.WriteByte(c)
+			}
 		default:
 			key.WriteByte(c)
 		}

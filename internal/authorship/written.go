@@ -51,6 +51,17 @@ func (d *Draft) DropVersion(version *Text) {
 	}
 }
 
+// DropConflictMarkers drops the lines that git puts around a conflict.
+func (d *Draft) DropConflictMarkers() {
+	inside := false
+	for j, line := range d.after.lines {
+		opening, closing := strings.HasPrefix(line, "<<<<<<< "), strings.HasPrefix(line, ">>>>>>> ")
+		if opening || inside && (closing || line == "=======" || strings.HasPrefix(line, "||||||| ")) {
+			d.fresh[j], inside = false, !closing
+		}
+	}
+}
+
 // DropCopied drops what was copied or moved here from another file.
 func (d *Draft) DropCopied(source *Text) {
 	for j, copied := range align(source, d.after).borrowed() {

@@ -41,6 +41,8 @@ func (m *matcher) fateOf(claim *stepClaim, f *changedFile) (fate, error) {
 			continue
 		case later.cause == byRestore:
 			kind = undone
+		case later.blob == "" && f.New.Path != claim.path:
+			continue // renamed
 		case later.cause == byOutside && f.New.ID == claim.blob:
 			continue // as after a commit on a branch that the person then left
 		case later.recorded && later.blob != "":
