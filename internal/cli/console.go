@@ -8,7 +8,7 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"strings"
+	"unicode/utf8"
 
 	"golang.org/x/term"
 
@@ -46,24 +46,37 @@ func (c *Console) say(format string, args ...any) {
 }
 
 // printJSON writes a result as JSON in which no character can act on a terminal.
-func (c *Console) printJSON(value any) error {
-	var raw bytes.Buffer
-	encoder := json.NewEncoder(&raw)
+func (c *Console) printJSON(value any) error { return c.printIndented(value, "  ") }
+
+// printJSONLine is printJSON on one line.
+func (c *Console) printJSONLine(value any) error { return c.printIndented(value, "") }
+
+func (c *Console) printIndented(value any, indent string) error {
+	encoder := json.NewEncoder(inertJSON{c.Out})
 	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", "  ")
-	if err := encoder.Encode(value); err != nil {
-		return err
-	}
-	var out strings.Builder
-	for _, r := range raw.String() {
-		if r != '\n' && printable.Unsafe(r) {
-			fmt.Fprintf(&out, `\u%04x`, r)
-		} else {
-			out.WriteRune(r)
+	encoder.SetIndent("", indent)
+	return encoder.Encode(value)
+}
+
+// inertJSON escapes the unsafe characters that JSON allows in a string. An encoder writes whole values.
+type inertJSON struct{ out io.Writer }
+
+func (w inertJSON) Write(data []byte) (int, error) {
+	var escaped []byte
+	rest := data
+	for {
+		at := bytes.IndexFunc(rest, func(r rune) bool { return r > '~' && printable.Unsafe(r) })
+		if at < 0 {
+			break
 		}
+		r, size := utf8.DecodeRune(rest[at:])
+		escaped, rest = fmt.Appendf(append(escaped, rest[:at]...), `\u%04x`, r), rest[at+size:]
 	}
-	_, err := io.WriteString(c.Out, out.String())
-	return err
+	if escaped != nil {
+		rest = append(escaped, rest...)
+	}
+	_, err := w.out.Write(rest)
+	return len(data), err
 }
 
 // style is an ANSI graphics parameter.

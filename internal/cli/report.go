@@ -1,10 +1,8 @@
 package cli
 
 import (
-	"bytes"
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -130,17 +128,4 @@ func branchRange(ctx context.Context, w *git.Worktree) (string, error) {
 		return "", fmt.Errorf("found no default branch to compare with: %w", report.ErrShallow)
 	}
 	return "", errors.New("found no default branch to compare with; name a range, as in `gitvow report BASE..HEAD`")
-}
-
-// printJSONLine is printJSON on one line.
-func (c *Console) printJSONLine(value any) error {
-	var indented, line bytes.Buffer
-	if err := (&Console{Out: &indented}).printJSON(value); err != nil {
-		return err
-	}
-	if err := json.Compact(&line, indented.Bytes()); err != nil {
-		return err
-	}
-	_, err := fmt.Fprintln(c.Out, line.String())
-	return err
 }

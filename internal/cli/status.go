@@ -164,6 +164,8 @@ func (v statusView) sharingLine() string {
 	switch {
 	case s == nil:
 		return ""
+	case s.Remote == "" && s.Automatic:
+		return "records follow each push; this branch has no usual remote to compare with"
 	case s.Remote == "":
 		return "no remote; the records stay here"
 	case s.Unshared > 0 && !s.Automatic:

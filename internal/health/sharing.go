@@ -2,7 +2,6 @@ package health
 
 import (
 	"context"
-	"fmt"
 	"strings"
 
 	"gitvow/git"
@@ -31,10 +30,7 @@ func (r *Report) checkSharing(ctx context.Context, w *git.Worktree) {
 		r.add(Warning, Sharing, "the unshared records could not be counted: "+err.Error(), "run `gitvow notes push --dry-run`, and mend what it reports")
 		return
 	}
-	r.Sharing = &SharingState{status.Share.On, status.Trailers.On, status.Remote, status.Unshared}
-	if status.Share.On && status.Unshared > 0 && status.LastError == nil {
-		r.add(Warning, Sharing, fmt.Sprintf("%s has commits whose records were not sent with them", status.Remote), "run `gitvow notes push`")
-	}
+	r.Sharing = &SharingState{status.Share, status.Trailers, status.Remote, status.Unshared}
 }
 
 // aboutSharing recognises a logged problem that is no gap, and that checkSharing tells for as long as it lasts.

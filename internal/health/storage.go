@@ -12,6 +12,7 @@ import (
 
 	"gitvow/git"
 	"gitvow/internal/atomicfile"
+	"gitvow/internal/printable"
 	"gitvow/internal/record"
 	"gitvow/internal/scratch"
 	"gitvow/internal/snapshot"
@@ -151,12 +152,8 @@ func (r *Report) measureDisk(ctx context.Context, w *git.Worktree, chains []git.
 
 // command spells a command so that it can be pasted into a shell, whatever its arguments hold.
 func command(start string, arguments ...string) string {
-	const plain = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_-./:@+"
 	for _, argument := range arguments {
-		if argument = filepath.ToSlash(argument); strings.Trim(argument, plain) != "" {
-			argument = "'" + strings.ReplaceAll(argument, "'", `'\''`) + "'"
-		}
-		start += " " + argument
+		start += " " + printable.ShellWord(filepath.ToSlash(argument))
 	}
 	return "`" + start + "`"
 }

@@ -55,6 +55,14 @@ func Cut(s string, limit int) string {
 	return s[:end] + "…"
 }
 
+// ShellWord makes a text one word of a shell command, quoting it only if it must.
+func ShellWord(text string) string {
+	if text != "" && strings.Trim(text, "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_-./:@+") == "" {
+		return text
+	}
+	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
+}
+
 // QuotePath makes a file name fit in JSON: one that is not UTF-8, or starts with a quote, is quoted.
 func QuotePath(path string) string {
 	if utf8.ValidString(path) && !strings.HasPrefix(path, `"`) {

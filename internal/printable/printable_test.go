@@ -37,3 +37,11 @@ func FuzzPrintable(f *testing.F) {
 		}
 	})
 }
+
+func TestShellWord(t *testing.T) {
+	for text, want := range map[string]string{"remote.origin.push": "remote.origin.push", "": "''", "a b": "'a b'", "a*b": "'a*b'", "it's": `'it'\''s'`} {
+		if got := ShellWord(text); got != want {
+			t.Errorf("%q became %s, not %s", text, got, want)
+		}
+	}
+}

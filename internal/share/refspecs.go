@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"gitvow/git"
+	"gitvow/internal/printable"
 	"gitvow/internal/record"
 	"gitvow/internal/snapshot"
 )
@@ -18,13 +19,13 @@ func hazards(config git.Config) []Problem {
 		if key := "remote." + remote + ".mirror"; config.Bool(key) {
 			problems = append(problems, Problem{
 				"git push " + remote + " mirrors every ref, snapshots and private notes included",
-				"git config " + quote(key) + " false",
+				"git config " + printable.ShellWord(key) + " false",
 			})
 		}
 		harm := func(key, spec, what string) {
 			problems = append(problems, Problem{
 				fmt.Sprintf(what+", by the refspec %s", remote, spec),
-				fmt.Sprintf("git config --unset-all --fixed-value %s %s", quote(key), quote(spec)),
+				fmt.Sprintf("git config --unset-all --fixed-value %s %s", printable.ShellWord(key), printable.ShellWord(spec)),
 			})
 		}
 		push, fetch := "remote."+remote+".push", "remote."+remote+".fetch"

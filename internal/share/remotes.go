@@ -12,6 +12,7 @@ import (
 
 	"gitvow/git"
 	"gitvow/internal/policy"
+	"gitvow/internal/printable"
 	"gitvow/internal/record"
 )
 
@@ -112,7 +113,7 @@ func (c *Clone) check(remote string) error {
 	case slices.Contains(remotes, remote):
 		return nil
 	case remote != "" && remote == c.notesRemote:
-		return fmt.Errorf("notes belong on the remote %q, which this clone lacks; add it with: git remote add %s URL", remote, quote(remote))
+		return fmt.Errorf("notes belong on the remote %q, which this clone lacks; add it with: git remote add %s URL", remote, printable.ShellWord(remote))
 	case len(remotes) == 0:
 		return errors.New("this repository has no remote; add one with: git remote add origin URL")
 	case remote == "":
@@ -137,12 +138,4 @@ func (c *Clone) named(destination string) (string, bool) {
 
 func (c *Clone) endpoints(ctx context.Context, remote string, push bool) ([]git.Endpoint, error) {
 	return c.Endpoints(ctx, c.config, git.EndpointRequest{Remote: remote, Push: push, Prompt: c.Prompt})
-}
-
-// quote makes a text one word of a shell command.
-func quote(text string) string {
-	if text != "" && strings.Trim(strings.ToLower(text), "abcdefghijklmnopqrstuvwxyz0123456789_-./") == "" {
-		return text
-	}
-	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
 }

@@ -10,91 +10,86 @@ import (
 
 	"gitvow/git"
 	"gitvow/internal/githook"
+	"gitvow/internal/printable"
 	"gitvow/internal/record"
 	"gitvow/internal/scratch"
 )
 
 // Status is how sharing and trailers stand in a clone.
 type Status struct {
-	Share    FeatureStatus `json:"share"`
-	Trailers FeatureStatus `json:"trailers"`
-	Remote   string        `json:"remote"` // where notes push would send; empty if nowhere
+	Share, Trailers bool   // whether each is on
+	Remote          string // where notes push would send; empty if nowhere
 	// Unshared counts the records and withdrawals that the next push would send, going by what was last fetched.
-	Unshared  int       `json:"unshared"`
-	LastError *Attempt  `json:"last_error"` // nil once a later push has succeeded
-	Problems  []Problem `json:"problems"`   // all that is wrong, LastError and broken hooks included
-}
-
-// FeatureStatus is how one feature stands.
-type FeatureStatus struct {
-	On          bool `json:"on"`
-	HooksIntact bool `json:"hooks_intact"` // false when it is off
+	Unshared int
+	Problems []Problem
 }
 
 // Problem is something wrong, and the command or step that mends it.
-type Problem struct {
-	What string `json:"what"`
-	Fix  string `json:"fix"`
-}
+type Problem struct{ What, Fix string }
 
-// Attempt is the last time that notes were sent.
-type Attempt struct {
+// outcome is how the last sending of notes ended.
+type outcome struct {
 	Time  time.Time `json:"time"`
 	Error string    `json:"error,omitempty"` // redacted
 }
 
-func (c *Clone) attemptPath() string { return scratch.Path(&c.Repository, "shared.json") }
+func (c *Clone) outcomePath() string { return scratch.Path(&c.Repository, "shared.json") }
 
 // remember keeps the outcome of a push for Inspect.
 func (c *Clone) remember(err error) {
-	attempt := Attempt{Time: time.Now().UTC().Truncate(time.Second)}
+	last := outcome{Time: time.Now().UTC().Truncate(time.Second)}
 	if err != nil {
-		attempt.Error = c.policy.Redact(err.Error())
-		scratch.Log(&c.Repository, scratch.Problem{Message: "notes were not shared: " + attempt.Error})
+		last.Error = c.policy.Redact(err.Error())
+		scratch.Log(&c.Repository, scratch.Problem{Message: "notes were not shared: " + last.Error})
 	}
-	_ = scratch.Write(c.attemptPath(), attempt) // status then counts the records that wait
+	_ = scratch.Write(c.outcomePath(), last) // status then counts the records that wait
 }
 
 // Inspect contacts no remote and writes nothing.
 func Inspect(ctx context.Context, w *git.Worktree) (Status, error) {
-	s := Status{Problems: []Problem{}}
 	c, err := Open(ctx, w)
 	if err != nil {
-		return s, err
+		return Status{}, err
 	}
-	s.Share, s.Trailers = c.inspectHooks(Sharing, &s.Problems), c.inspectHooks(Trailers, &s.Problems)
-	s.Problems = append(s.Problems, hazards(c.config)...)
-	if last, _ := scratch.Read[Attempt](c.attemptPath()); last.Error != "" && s.Share.On {
-		s.LastError = &last
-		s.Problems = append(s.Problems, Problem{"notes were not shared: " + last.Error, "gitvow notes push"})
-	}
-	if s.Share.On && len(c.missingRefspecs()) > 0 {
-		s.Problems = append(s.Problems, Problem{"git fetch does not bring the notes of every remote", "gitvow install --share"})
-	}
-	if r, noRoute := c.routeTo(ctx, ""); noRoute == nil {
+	s := Status{Share: c.On(Sharing), Trailers: c.On(Trailers)}
+	s.Problems = slices.Concat(c.brokenHooks(Sharing), c.brokenHooks(Trailers), hazards(c.config))
+	r, noRoute := c.routeTo(ctx, "")
+	if noRoute == nil {
 		s.Remote = r.notes
 		s.Unshared, err = c.unshared(ctx, r)
-	} else if notes := c.notesRemote; s.Share.On && notes != "" && c.check(notes) != nil {
-		s.Problems = append(s.Problems, Problem{"the remote for notes, " + notes + ", is missing", "git remote add " + quote(notes) + " URL"})
+	}
+	if !s.Share {
+		return s, err
+	}
+	add := func(what, fix string) { s.Problems = append(s.Problems, Problem{what, fix}) }
+	if last, _ := scratch.Read[outcome](c.outcomePath()); last.Error != "" {
+		add("notes were not shared: "+last.Error, "gitvow notes push")
+	} else if s.Unshared > 0 {
+		add(s.Remote+" has commits whose records were not sent with them", "gitvow notes push")
+	}
+	if len(c.missingRefspecs()) > 0 {
+		add("git fetch does not bring the notes of every remote", "gitvow install --share")
+	}
+	if c.notesRemote != "" && c.check(c.notesRemote) != nil {
+		add("the remote for notes, "+c.notesRemote+", is missing", "git remote add "+printable.ShellWord(c.notesRemote)+" URL")
 	}
 	return s, err
 }
 
-func (c *Clone) inspectHooks(f Feature, problems *[]Problem) FeatureStatus {
-	status := FeatureStatus{On: c.On(f), HooksIntact: c.On(f)}
+func (c *Clone) brokenHooks(f Feature) []Problem {
+	var problems []Problem
 	for _, name := range f.hooks() {
 		hook := githook.Find(c.Worktree, c.config, name)
-		if !status.On || hook.Calls(c.Worktree) {
+		if !c.On(f) || hook.Calls(c.Worktree) {
 			continue
 		}
 		fix := "gitvow install " + string(f)
 		if hook.Foreign != "" {
 			fix = fmt.Sprintf("add this line at the top of %s: %s", c.short(hook.Editable()), name.Line())
 		}
-		status.HooksIntact = false
-		*problems = append(*problems, Problem{fmt.Sprintf("%s is on, but git's %s hook does not call gitvow", f, name), fix})
+		problems = append(problems, Problem{fmt.Sprintf("%s is on, but git's %s hook does not call gitvow", f, name), fix})
 	}
-	return status
+	return problems
 }
 
 func (c *Clone) unshared(ctx context.Context, r route) (int, error) {

@@ -39,7 +39,8 @@ func MessagePrepared(ctx context.Context, w *git.Worktree, file, source string) 
 	if edited() {
 		return nil
 	}
-	return addTrailers(ctx, w, file)
+	// With no source there is no message yet, only git's comments: the person's own editor is ":".
+	return addTrailers(ctx, w, file, source == "")
 }
 
 // MessageWritten is the commit-msg hook.
@@ -48,10 +49,10 @@ func MessageWritten(ctx context.Context, w *git.Worktree, file string) error {
 	if !edited() {
 		return nil
 	}
-	return addTrailers(ctx, w, file)
+	return addTrailers(ctx, w, file, true)
 }
 
-func addTrailers(ctx context.Context, w *git.Worktree, file string) error {
+func addTrailers(ctx context.Context, w *git.Worktree, file string, commented bool) error {
 	ctx, cancel := context.WithTimeout(ctx, trailerLimit)
 	defer cancel()
 	if replaying, err := w.Replaying(ctx); err != nil || replaying {
@@ -66,8 +67,9 @@ func addTrailers(ctx context.Context, w *git.Worktree, file string) error {
 		return err
 	}
 	template, _ := scratch.Read[string](templatePath(w))
-	m := parseMessage(string(text), c.commentPrefix())
-	if m.said() == "" || m.said() == parseMessage(template, c.commentPrefix()).said() {
+	comment := c.commentPrefix(commented)
+	m := parseMessage(string(text), comment)
+	if m.said() == "" || m.said() == parseMessage(template, comment).said() {
 		return nil
 	}
 	sessions, err := c.stagedSessions(ctx)
@@ -84,8 +86,8 @@ func addTrailers(ctx context.Context, w *git.Worktree, file string) error {
 	return nil
 }
 
-func (c *Clone) commentPrefix() string {
-	if !edited() && c.config.Get("commit.cleanup") != "strip" {
+func (c *Clone) commentPrefix(commented bool) string {
+	if !commented && c.config.Get("commit.cleanup") != "strip" {
 		return ""
 	}
 	return cmp.Or(c.config.Get("core.commentstring"), c.config.Get("core.commentchar"), "#")
