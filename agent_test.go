@@ -87,6 +87,9 @@ type scriptedAgent struct {
 	payload claudePayload
 }
 
+// act is the agent command for other commands.
+func act(ts *testscript.TestScript, args ...string) { scriptCommands["agent"](ts, false, args) }
+
 func playAgent(ts *testscript.TestScript, negate bool, args []string) {
 	serial, _ := strconv.Atoi(ts.Getenv("AGENT_CALLS"))
 	ts.Setenv("AGENT_CALLS", strconv.Itoa(serial+1))

@@ -53,8 +53,8 @@ func checkUnharmed(ts *testscript.TestScript, _ bool, _ []string) {
 func checkRecovers(ts *testscript.TestScript, _ bool, _ []string) {
 	ts.Setenv("EXPECT_GAPS", "")
 	name := "recovered" + ts.Getenv("AGENT_CALLS") + ".txt"
-	playAgent(ts, false, []string{"prompt", "Go on"})
-	playAgent(ts, false, []string{"write", name, "written in " + name + `\n`})
-	playAgent(ts, false, []string{"run", "git add " + name + " && git commit -qm recovered " + name})
+	act(ts, "prompt", "Go on")
+	act(ts, "write", name, "written in "+name+`\n`)
+	act(ts, "run", "git add "+name+" && git commit -qm recovered "+name)
 	checkLines(ts, false, []string{"HEAD", name + "=1"})
 }

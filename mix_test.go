@@ -143,7 +143,7 @@ func (m *mix) succeeds(command string) bool { return m.ts.Exec("sh", "-c", comma
 func (m *mix) must(command string) { personRuns(m.ts, false, []string{command}) }
 
 func (m *mix) agent(session string, args ...string) {
-	playAgent(m.ts, false, append([]string{"-session=" + session, "-mode=default"}, args...))
+	act(m.ts, append([]string{"-session=" + session, "-mode=default"}, args...)...)
 }
 
 func (m *mix) tell(by, what string) {

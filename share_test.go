@@ -39,7 +39,7 @@ func agentCommits(ts *testscript.TestScript, _ bool, args []string) {
 	name := args[0]
 	text := strings.ReplaceAll("first line about NAME things\nsecond line about NAME things\nthird line about NAME things\n", "NAME", name)
 	for _, step := range [][]string{{"prompt", args[1]}, {"write", name + ".txt", text}, {"run", "git add " + name + ".txt && git commit -qm 'Add " + name + "'"}} {
-		playAgent(ts, false, append([]string{"-session=" + name}, step...))
+		act(ts, append([]string{"-session=" + name}, step...)...)
 	}
 }
 

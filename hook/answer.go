@@ -18,9 +18,9 @@ import (
 // decide turns the gate's findings into an answer, given what the person has approved.
 // It also returns what the client is about to ask.
 func (h *handler) decide(result gate.Result) (agent.Answer, []session.Decision) {
-	state := h.state
+	state, dirs := h.state, result.Effects.Dirs
 	if result.Verdict == gate.Deny {
-		h.note(h.decisions(result.Finding), session.Denied)
+		h.note(dirs, h.decisions(result.Finding), session.Denied)
 		return agent.Answer{Block: true, Reason: "gitvow denied this. " + printable.Text(result.Message())}, nil
 	}
 	confirms := result.Confirms
@@ -36,7 +36,7 @@ func (h *handler) decide(result gate.Result) (agent.Answer, []session.Decision) 
 	open := slices.DeleteFunc(slices.Clone(confirms), func(f gate.Finding) bool { return state.Granted(f.Rule) })
 	all, rules, fingerprint := h.decisions(confirms...), h.decisions(open...), h.fingerprint()
 	if len(open) == 0 || h.unsaved == nil && state.UseApproval(fingerprint, rules, h.echoID()) {
-		h.note(all, session.Approved)
+		h.note(dirs, all, session.Approved)
 		state.Settle(all)
 		return agent.Answer{}, nil
 	}
@@ -48,7 +48,7 @@ func (h *handler) decide(result gate.Result) (agent.Answer, []session.Decision) 
 		}
 		return agent.Answer{Ask: true, Reason: reason}, all
 	}
-	h.note(rules, session.Blocked)
+	h.note(dirs, rules, session.Blocked)
 	reason := "gitvow needs the person's approval for this. " + messages(open) + "\n"
 	if h.unsaved != nil {
 		return agent.Answer{Block: true, Reason: reason + "Approvals cannot be stored (" + oneLine(h.unsaved) + "), so ask them to run it themselves."}, nil
@@ -98,9 +98,23 @@ func (h *handler) decisions(findings ...gate.Finding) []session.Decision {
 	return decisions
 }
 
-func (h *handler) note(decisions []session.Decision, outcome session.Outcome) {
-	if h.policy.Snapshots.Enabled {
-		h.state.Decide(decisions, outcome)
+// note keeps decisions on a call that works in dirs for the records of the repositories that it concerns.
+func (h *handler) note(dirs []string, decisions []session.Decision, outcome session.Outcome) {
+	if !h.policy.Snapshots.Enabled || len(decisions) == 0 {
+		return
+	}
+	roots, here := h.rootsOf(dirs), h.here()
+	// A nested repository is part of the session's project, and may be what the call removes.
+	if here != nil && (len(roots) == 0 || slices.ContainsFunc(roots, func(root string) bool { _, inside := here.Relative(root); return inside })) {
+		roots = append(roots, here.Root)
+	}
+	if len(roots) == 0 {
+		h.state.Decide(nil, decisions, outcome)
+	}
+	for _, root := range roots {
+		if w, err := git.Find(root); err == nil {
+			h.state.Decide(&w.Repository, decisions, outcome)
+		}
 	}
 }
 

@@ -148,12 +148,12 @@ type ending struct {
 func (h *handler) end(call session.Call, end ending) {
 	switch {
 	case end.reported:
-		h.note(call.Asked, session.Approved)
+		h.note(call.Effects.Dirs, call.Asked, session.Approved)
 		h.state.Settle(call.Asked)
 	case end.refused:
-		h.note(call.Asked, session.Refused)
+		h.note(call.Effects.Dirs, call.Asked, session.Refused)
 	default:
-		h.note(call.Asked, session.Asked)
+		h.note(call.Effects.Dirs, call.Asked, session.Asked)
 	}
 	if end.ran && !end.repeated {
 		h.state.Defer(call.AtCommit)

@@ -121,7 +121,7 @@ func (h *handler) fail(w *git.Worktree, err error) {
 		repo = &w.Repository
 	}
 	scratch.Log(repo, scratch.Problem{SessionID: h.event.SessionID, Message: message})
-	h.state.NoteGap(message)
+	h.state.NoteGap(repo, message)
 }
 
 func (h *handler) describe() string {

@@ -30,7 +30,7 @@ func (h *handler) rescue(root string) {
 		}
 		overBudget, err := w.chain.Rescue(h.ctx, doomed, w.objects, p)
 		if overBudget {
-			h.state.NoteGap("the snapshot of a worktree about to be removed left out files beyond its budget")
+			h.state.NoteGap(&w.Repository, "the snapshot of a worktree about to be removed left out files beyond its budget")
 		}
 		return err
 	})

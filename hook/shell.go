@@ -167,7 +167,7 @@ func (w *workspace) recordChecks(call session.Call, end ending, trees ranOn) err
 		}
 		if dir, ok := w.Relative(git.RealPath(check.Dir)); ok {
 			ran = true
-			w.h.state.AddCheck(session.CheckRun{
+			w.h.state.AddCheck(&w.Repository, session.CheckRun{
 				Command: w.h.state.Redact(check.Command), Dir: dir, Time: time.Now().UTC(), Tree: trees.forCheck(check),
 				Call: call.ID, SuccessProves: check.SuccessProves, FailureProves: check.FailureProves,
 			}, end.outcome)

@@ -52,7 +52,7 @@ func (h *handler) policyOf(w *git.Worktree) *policy.Policy {
 	p, _ := policy.Load(home, w.Root) // the gate reports an invalid one
 	s, redact := h.state, h.state.Redact
 	s.Redact = func(text string) string { return p.Redact(redact(text)) }
-	s.Rinse(p.Redact, !p.IntentFromPrompt)
+	s.Rinse(&w.Repository, p.Redact, !p.IntentFromPrompt)
 	return p
 }
 
@@ -110,11 +110,11 @@ func (w *workspace) save(r *snapshot.Recorder, own *snapshot.Step, changes []sna
 		own.By, own.Turn, own.Subject = snapshot.Agent, state.CurrentTurn(), state.Redact(own.Subject)
 	}
 	if r.OverBudget() {
-		state.NoteGap("a snapshot left out new files beyond its budget; ignore what is generated")
+		state.NoteGap(&w.Repository, "a snapshot left out new files beyond its budget; ignore what is generated")
 	}
-	saved, err := r.Save(w.h.ctx, state.Combined(w.chain.Facts), own, changes)
+	saved, err := r.Save(w.h.ctx, state.Combined(&w.Repository, w.chain.Facts), own, changes)
 	if saved.Wrote {
-		state.Delivered(w.Root)
+		state.Delivered(w.Worktree)
 	}
 	if errors.As(err, new(*git.Error)) {
 		snapshot.Reset(w.Worktree) // it may name objects that are gone
@@ -138,9 +138,9 @@ func (w *workspace) saveFacts() error {
 	if w.chain.Tip == "" {
 		return nil
 	}
-	err := w.chain.SaveFacts(w.h.ctx, w.h.state.Combined(w.chain.Facts))
+	err := w.chain.SaveFacts(w.h.ctx, w.h.state.Combined(&w.Repository, w.chain.Facts))
 	if err == nil {
-		w.h.state.Delivered(w.Root)
+		w.h.state.Delivered(w.Worktree)
 	}
 	return err
 }

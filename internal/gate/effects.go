@@ -145,7 +145,7 @@ func (j *judge) check(c *shell.Command, line commandLine) {
 		effects := &j.result.Effects
 		effects.Checks = append(effects.Checks, Check{
 			Command: shell.Fill(c.Text, "…"), Dir: native(j.localDir(c.Site)),
-			SuccessProves: c.SuccessProves, FailureProves: c.FailureProves, WritesBefore: j.changed,
+			SuccessProves: c.SuccessProves && !forgiving.fit(line), FailureProves: c.FailureProves, WritesBefore: j.changed,
 		})
 	}
 	if generating.fit(line) {

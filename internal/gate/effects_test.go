@@ -161,9 +161,10 @@ func TestChecksAreRecognised(t *testing.T) {
 		1: {"go test ./...", "go vet ./...", "CI=1 timeout 60 npm test", "npm run test:unit", "pnpm -r lint", "yarn build", "npx tsc --noEmit",
 			"npx vitest run", "uv run pytest -q", "python3 -m pytest", ".venv/bin/mypy .", "poetry run ruff check", "bundle exec rspec",
 			"cargo +nightly clippy", "cargo fmt --check", "./gradlew :app:test", "mvn -q clean verify", "make", "make -j4", "make -j 4", "make -C src test",
-			"dotnet test", "bash -c 'go test'", "gofmt -l .", "vendor/bin/phpunit", "./ci/all --fast", "verify-all", "sh test.sh", "bun test"},
+			"dotnet test", "bash -c 'go test'", "gofmt -l .", "vendor/bin/phpunit", "./ci/all --fast", "verify-all", "sh test.sh", "bun test",
+			"go test -race -run X"},
 		0: {"echo go test", "npm install", "npm run dev", "go run .", "make deploy", "make -C src deploy", "pytest --help", "tsc --watch", "gofmt -w .",
-			"ssh ci go test", "pytest --version", "npm run lint -- --fix", "test -f a"},
+			"ssh ci go test", "pytest --version", "npm run lint -- --fix", "test -f a", "go test -n", "go test -c", "make -q test", "ctest -N"},
 	} {
 		for _, command := range commands {
 			if got := g.Command(command, project).Effects.Checks; len(got) != want {
@@ -194,6 +195,10 @@ func TestWhatAStatusProves(t *testing.T) {
 		{"[ -f x ] && exit 0; go test", ""},
 		{"go test; echo $?", ""},
 		{"go test &", ""},
+		{"make -i test", "fail"},
+		{"npm test --if-present", "fail"},
+		{"flake8 --exit-zero", "fail"},
+		{"mvn -DskipTests verify", "fail"},
 		{"! go test", ""},
 		{"echo $(go test)", ""},
 		{"if go test; then ls; fi", ""},

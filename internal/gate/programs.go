@@ -79,7 +79,16 @@ var checks = shapes{
 }
 
 // notRun are checks that only list, or never end.
-var notRun = shapes{"* --version|--watch|--watchAll|--collect-only|--listTests|--list|-list|--no-run|--dry-run", "make|gmake -n"}
+var notRun = shapes{
+	"* --version|--watch|--watchAll|--collect-only|--listTests|--list|-list|--no-run|--dry-run",
+	"make|gmake -n|-q|-t|--just-print|--question|--touch", "go|just -n", "go test -c", "gradle|gradlew -m", "ctest -N",
+}
+
+// forgiving are checks that were told to exit 0 when they fail, or when there is nothing to run.
+var forgiving = shapes{
+	"make|gmake -i|--ignore-errors", "npm|pnpm --if-present", "* --exit-zero|--no-fail|--ignore-failures|--issues-exit-code=0",
+	"mvn|mvnw -fn|--fail-never|-DskipTests|-DskipTests=true|-Dmaven.test.skip=true|-Dmaven.test.failure.ignore=true",
+}
 
 // generating are checks that were told to write files of the project.
 var generating = shapes{

@@ -183,7 +183,7 @@ func (l commandLine) has(flags string) bool {
 			switch {
 			case valued && (given == name && anyListed(strings.ToLower(wanted), strings.ToLower(value)) || strings.EqualFold(arg, name+wanted)),
 				!valued && given == name && (!attached || !shell.OneOf(value, "false none")),
-				!valued && len(name) == 2 && isBundle(arg) && strings.Contains(arg, name[1:]):
+				!valued && len(name) == 2 && l.name != "go" && isBundle(arg) && strings.Contains(arg, name[1:]):
 				return true
 			}
 		}

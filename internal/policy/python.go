@@ -56,7 +56,7 @@ func nextToken(s string) (token string, quantifies bool) {
 		token = through(1, "0123456789,", '}')
 		return token, len(token) > 1
 	}
-	return s[:1], strings.Contains("*+?", s[:1])
+	return s[:1], strings.ContainsAny(s[:1], "*+?")
 }
 
 func classLength(s string) int {

@@ -51,7 +51,7 @@ func (u *catchUp) ledger(ctx context.Context, sessionID string) (*ledger, error)
 		} else if !l.state.CountUntil(call.ID) {
 			l.awaited = &session.Awaited{Call: call.ID, Time: time.Now().UTC(), Root: u.worktree.Root}
 		}
-		l.facts = l.state.Combined(chain.Facts)
+		l.facts = l.state.Combined(&u.worktree.Repository, chain.Facts)
 	}
 	l.checks = l.facts.Checks
 	return l, nil

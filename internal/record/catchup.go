@@ -261,7 +261,7 @@ func (u *catchUp) save(ctx context.Context) error {
 	for i, step := range written {
 		l := ledgers[i]
 		if l.chain.Advance(step, l.facts); l.state != nil {
-			l.state.Delivered(u.worktree.Root)
+			l.state.Delivered(u.worktree)
 		}
 		if l.awaited != nil && len(l.awaited.Records) > 0 {
 			l.state.Awaited = append(l.state.Awaited, *l.awaited)

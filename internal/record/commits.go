@@ -79,7 +79,7 @@ func (u *catchUp) admit(c *commit, err error) {
 	}
 	message := u.Policy.Redact("commit " + c.ID.Short() + " could not be recorded: " + err.Error())
 	if scratch.Log(&u.worktree.Repository, scratch.Problem{Message: message}); u.Session != nil {
-		u.Session.NoteGap(message)
+		u.Session.NoteGap(&u.worktree.Repository, message)
 	}
 }
 

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"gitvow/git"
 )
 
 // How long a code waits for the person, and then how long the approval waits for the agent.
@@ -172,11 +174,11 @@ func (s *State) disown(prompt string) {
 	}
 }
 
-// Decide notes the outcome of decisions for the next record.
-func (s *State) Decide(decisions []Decision, outcome Outcome) {
+// Decide notes the outcome of decisions for a repository's next record. With nil, any record will do.
+func (s *State) Decide(repo *git.Repository, decisions []Decision, outcome Outcome) {
 	for _, decision := range decisions {
 		decision.Outcome = outcome
-		s.Add(Stretch{Decisions: []Decided{{Decision: decision, Time: time.Now().UTC()}}})
+		s.addIn(repo, Stretch{Decisions: []Decided{{Decision: decision, Time: time.Now().UTC()}}})
 	}
 }
 

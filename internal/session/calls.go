@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"gitvow/git"
 	"gitvow/internal/agent"
 	"gitvow/internal/gate"
 )
@@ -77,8 +78,8 @@ func (s *State) finished(id string) int {
 }
 
 // AddCheck notes a check that a call ran.
-func (s *State) AddCheck(check CheckRun, outcome agent.Outcome) {
+func (s *State) AddCheck(repo *git.Repository, check CheckRun, outcome agent.Outcome) {
 	check.Result = Unknown
 	check.conclude(outcome)
-	s.Add(Stretch{Checks: []CheckRun{check}})
+	s.addIn(repo, Stretch{Checks: []CheckRun{check}})
 }

@@ -23,6 +23,7 @@ import (
 type State struct {
 	ID string `json:"id"`
 	Facts
+	ByRepository map[string]Stretch `json:"by_repository,omitempty"` // facts that only one may hold, by its git directory
 
 	Active       time.Time `json:"active,omitzero"` // its last event, other than a read-only call
 	Dir          string    `json:"dir,omitempty"`
@@ -122,9 +123,6 @@ func (s *State) Clean(text string, limit int) string {
 	return printable.Cut(s.Redact(text), limit)
 }
 
-// NoteGap admits, in the next record, that something went unrecorded.
-func (s *State) NoteGap(message string) { s.Add(Stretch{Gaps: []string{s.Clean(message, MaxSubject)}}) }
-
 // CurrentTurn returns the turn that is under way, starting one if no prompt did.
 func (s *State) CurrentTurn() int64 {
 	if s.Turn == 0 {
@@ -143,26 +141,6 @@ func (s *State) Adopt(recorded Facts) {
 		s.CountedUntil, s.Cursor.NotBefore = recorded.CountedUntil, recorded.CountedUntil
 		s.replies = slices.DeleteFunc(s.replies, func(r agent.Reply) bool { return !r.Time.IsZero() && !r.Time.After(s.CountedUntil) })
 	}
-}
-
-// Combined returns a repository's facts brought up to date. Call Delivered once they are stored.
-func (s *State) Combined(recorded Facts) Facts {
-	facts := s.Facts
-	facts.Agent, facts.Commits, facts.Stretch = cmp.Or(s.Agent, recorded.Agent), recorded.Commits, Stretch{}
-	facts.Add(recorded.Stretch)
-	facts.Add(s.Stretch)
-	for i, check := range facts.Checks {
-		if at := s.finished(check.Call); at >= 0 && check.Result == Unknown {
-			facts.Checks[i].conclude(s.Finished[at].Outcome)
-		}
-	}
-	return facts
-}
-
-// Delivered notes that a step in the given worktree now holds the facts that waited here.
-func (s *State) Delivered(root string) {
-	s.Stretch = Stretch{}
-	s.Worktrees = keepLatest(s.Worktrees, []string{root}, func(a, b string) bool { return a == b })
 }
 
 // Recent returns the ids of the sessions that were active since the given time, the latest first.
@@ -232,15 +210,4 @@ func (s *State) onlyIn(repo *git.Repository) (in bool) {
 		}
 	}
 	return in
-}
-
-// Rinse applies another repository's policy to what the session has gathered so far.
-func (s *State) Rinse(redact func(string) string, dropPromptIntent bool) {
-	if dropPromptIntent && !s.IntentByHand {
-		s.Intent = ""
-	}
-	s.Intent, s.Plan = redact(s.Intent), redact(s.Plan)
-	for i := range s.Decisions {
-		s.Decisions[i].Subject = redact(s.Decisions[i].Subject)
-	}
 }

@@ -58,9 +58,9 @@ func (s *State) ReadTranscript(ctx context.Context, turnEnded bool) {
 		switch {
 		case errors.Is(err, fs.ErrNotExist): // clients create it late, and some keep none
 		case err != nil:
-			s.NoteGap("the transcript could not be read: " + err.Error())
+			s.NoteGap(nil, "the transcript could not be read: "+err.Error())
 		case t.Damaged > 0:
-			s.NoteGap("the transcript has damaged lines, so usage, tools and plan may be incomplete")
+			s.NoteGap(nil, "the transcript has damaged lines, so usage, tools and plan may be incomplete")
 		}
 		s.absorb(t)
 	}

@@ -133,7 +133,7 @@ func (r *Reader) pending(id string, steps []snapshot.Step) session.Facts {
 	if n := len(state.Worktrees); n > 0 {
 		if last, err := git.Find(state.Worktrees[n-1]); err == nil && last.CommonDir == r.worktree.CommonDir {
 			state.Adopt(facts)
-			return state.Combined(facts)
+			return state.Combined(&r.worktree.Repository, facts)
 		}
 	}
 	return facts

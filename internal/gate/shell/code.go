@@ -131,12 +131,13 @@ func (r *codeReader) statement() {
 		if r.peek(0).text == "async" {
 			r.at++
 		}
-		if OneOf(r.peek(0).text, "function lambda") {
+		switch {
+		case OneOf(r.peek(0).text, "function lambda"):
 			r.at++
 			r.define(name)
-		} else if r.seesArrow() {
+		case r.seesArrow():
 			r.define(name)
-		} else {
+		default:
 			r.values[name] = r.expression()
 		}
 	case r.sees("nn") && OneOf(name, "def function"):
@@ -221,6 +222,7 @@ func (r *codeReader) format(template value, marker string, args value) value {
 
 func (r *codeReader) operand() value {
 	for r.take("*") || r.take("...") || r.take("$") {
+		continue // these change nothing that the gate looks at
 	}
 	if r.sees("nn") && OneOf(r.peek(0).text, "await new") {
 		r.at++
