@@ -109,7 +109,3 @@ func follow(dir, target string) string {
 }
 
 // readLine returns the text of a one-line file, or "" when it cannot be read.
-func readLine(path string) string {
-	data, _ := os.ReadFile(path)
-	return strings.TrimRight(string(data), "\r\n")
-}

@@ -7,8 +7,10 @@ import (
 	"fmt"
 	"hash/fnv"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 )
@@ -110,7 +112,11 @@ func (r *Repository) Heads() []string {
 
 // Tips returns the local branches, and the worktrees' HEADs that may be on none.
 func (r *Repository) Tips(ctx context.Context) ([]Ref, error) {
-	tips, err := r.Refs(ctx, "refs/heads")
+	branches, err := r.RefsUnder(ctx, "refs/heads/")
+	var tips []Ref
+	for _, name := range slices.Sorted(maps.Keys(branches)) {
+		tips = append(tips, Ref{Name: name, ID: branches[name]})
+	}
 	for _, head := range r.Heads() {
 		id := ID(readLine(filepath.Join(r.headDir(head), "HEAD")))
 		if r.usesReftable() && err == nil {

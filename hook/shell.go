@@ -134,14 +134,11 @@ func (w *workspace) deletedBranches(flight snapshot.Flight) (map[string]git.ID, 
 	if len(flight.Tips) == 0 || record.UpToDate(&w.Repository) && len(record.Tips(&w.Repository)) >= len(flight.Tips) {
 		return deleted, nil
 	}
+	left, err := w.RefsUnder(w.h.ctx, "refs/heads/")
 	for ref, id := range flight.Tips {
-		if name, ok := strings.CutPrefix(ref, "refs/heads/"); ok {
+		if name, ok := strings.CutPrefix(ref, "refs/heads/"); ok && left[ref] == "" {
 			deleted[name] = id
 		}
-	}
-	refs, err := w.Refs(w.h.ctx, "refs/heads")
-	for _, ref := range refs {
-		delete(deleted, strings.TrimPrefix(ref.Name, "refs/heads/"))
 	}
 	return deleted, err
 }

@@ -1,6 +1,7 @@
 package record
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -9,6 +10,7 @@ import (
 	"time"
 
 	"gitvow/git"
+	"gitvow/internal/aside"
 	"gitvow/internal/authorship"
 	"gitvow/internal/policy"
 	"gitvow/internal/scratch"
@@ -44,6 +46,8 @@ type catchUp struct {
 	history  *history
 	flights  []snapshot.Flight // of the shell commands still open
 	thorough bool              // few enough foreign commits to look for moved lines in them too
+
+	localDiffs *diffStream // of the new commits that are not foreign, oldest first
 
 	notes      map[git.ID]noted
 	nearby     map[git.ID][]source
@@ -155,17 +159,10 @@ func (u *catchUp) run(ctx context.Context, s *seen, started bool, again []waitin
 		s.advance(tips, nil)
 		return true, err
 	}
-	if u.index == nil {
-		if u.index, err = loadClaims(ctx, repo, u.objects, u.texts); err != nil {
-			return false, err
-		}
-	}
-	if err := u.recallSpent(ctx, slices.Collect(maps.Values(tips))); err != nil {
-		return false, err
-	}
 	next := *s
 	next.advance(tips, commits)
-	if u.history, err = newHistory(ctx, repo, commits, next.tips(), next.Former); err != nil {
+	defer func() { u.localDiffs.close() }()
+	if err := u.prepare(ctx, commits, &next); err != nil {
 		return false, err
 	}
 	slices.Reverse(commits)
@@ -179,6 +176,34 @@ func (u *catchUp) run(ctx context.Context, s *seen, started bool, again []waitin
 	}
 	*s = next
 	return done == len(commits), err
+}
+
+// prepare reads the claims while git answers how the new commits came to be, and what they change.
+func (u *catchUp) prepare(ctx context.Context, commits []*commit, next *seen) (err error) {
+	repo, noted := &u.worktree.Repository, u.store.Tip() != ""
+	asked := aside.Start(func() (err error) {
+		if u.history, err = newHistory(ctx, repo, commits, next.tips(), next.Former); err != nil {
+			return err
+		}
+		var local []git.ID
+		for _, c := range slices.Backward(commits) {
+			if !c.foreign {
+				local = append(local, c.ID)
+			}
+		}
+		u.localDiffs = u.readDiffs(ctx, local, nil)
+		if oldest := commits[len(commits)-1]; noted && !oldest.foreign {
+			_, _, err = u.history.beside(ctx, oldest.base) // it remembers the answer
+		}
+		return err
+	})
+	if u.index == nil {
+		u.index, err = loadClaims(ctx, repo, u.objects, u.texts)
+	}
+	if err == nil {
+		err = u.recallSpent(ctx, next.tips())
+	}
+	return cmp.Or(err, asked())
 }
 
 // frontier returns the commits that none of the others continues.

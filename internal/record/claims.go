@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"maps"
 	"slices"
 	"time"
 
@@ -77,17 +78,17 @@ func loadClaims(ctx context.Context, repo *git.Repository, objects *git.Objects,
 
 // readClaimIndex brings the index up to date with the chains, reading only the steps that it has not seen.
 func readClaimIndex(ctx context.Context, repo *git.Repository, objects *git.Objects, texts *textCache) (*claimIndex, error) {
-	refs, err := repo.Refs(ctx, snapshot.RefPrefix)
+	refs, err := repo.RefsUnder(ctx, snapshot.RefPrefix)
 	if err != nil {
 		return nil, err
 	}
 	known := readClaims(repo)
 	index := &claimIndex{chains: make(map[string]*indexedChain, len(refs)), dirty: len(known) != len(refs), rebuilt: len(known) == 0 && len(refs) > 0}
 	unseen := map[*indexedChain][]snapshot.Step{}
-	for _, ref := range refs {
-		chain := cmp.Or(known[ref.Name], &indexedChain{})
-		if index.chains[ref.Name] = chain; chain.tip != ref.ID {
-			if unseen[chain], err = chain.unseenSteps(objects, ref.ID); err != nil {
+	for ref, tip := range refs {
+		chain := cmp.Or(known[ref], &indexedChain{})
+		if index.chains[ref] = chain; chain.tip != tip {
+			if unseen[chain], err = chain.unseenSteps(objects, tip); err != nil {
 				return nil, err
 			}
 		}
@@ -97,7 +98,7 @@ func readClaimIndex(ctx context.Context, repo *git.Repository, objects *git.Obje
 			return index, err
 		}
 	}
-	index.arrange(refs)
+	index.arrange()
 	return index, nil
 }
 
@@ -159,10 +160,10 @@ func (index *claimIndex) unspentPaths() map[string]bool {
 	return paths
 }
 
-func (index *claimIndex) arrange(refs []git.Ref) {
+func (index *claimIndex) arrange() {
 	var all []*stepClaim
-	for _, ref := range refs {
-		all = append(all, index.chains[ref.Name].claims...)
+	for _, ref := range slices.Sorted(maps.Keys(index.chains)) {
+		all = append(all, index.chains[ref].claims...)
 	}
 	slices.SortStableFunc(all, func(a, b *stepClaim) int { return a.time.Compare(b.time) })
 	index.byPath, index.trails = map[string][]*stepClaim{}, map[string][]*stepClaim{}

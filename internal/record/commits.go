@@ -3,7 +3,6 @@ package record
 import (
 	"context"
 	"errors"
-	"iter"
 	"maps"
 	"slices"
 	"time"
@@ -29,24 +28,14 @@ func (u *catchUp) recordAll(ctx context.Context, commits []*commit, s *seen) (in
 	if err != nil {
 		return 0, err
 	}
-	// Blame ignores white space, so the lines that a commit adds must be found the same way.
-	requests := [2]git.DiffRequest{{IgnoreSpace: true}, {IgnoreSpace: true, Paths: paths}}
-	kind := func(c *commit) int {
-		if c.foreign {
-			return 1
-		}
-		return 0
-	}
+	var foreign []git.ID
 	for _, c := range commits {
-		if wanted[c.ID] {
-			requests[kind(c)].Commits = append(requests[kind(c)].Commits, c.ID)
+		if c.foreign && wanted[c.ID] {
+			foreign = append(foreign, c.ID)
 		}
 	}
-	var streams [2]diffStream
-	for i, request := range requests {
-		streams[i] = diffStream{repo: &u.worktree.Repository, request: request}
-		defer streams[i].close()
-	}
+	foreignDiffs := u.readDiffs(ctx, foreign, paths)
+	defer foreignDiffs.close()
 	for done, c := range commits {
 		if done > 0 && time.Now().After(stop) {
 			return done, nil
@@ -54,10 +43,16 @@ func (u *catchUp) recordAll(ctx context.Context, commits []*commit, s *seen) (in
 		if u.Progress != nil {
 			u.Progress(done, len(commits))
 		}
+		diffs := u.localDiffs
+		if c.foreign {
+			if diffs = foreignDiffs; !wanted[c.ID] {
+				continue
+			}
+		}
+		diff, err := diffs.next(ctx)
 		if !wanted[c.ID] {
 			continue
 		}
-		diff, err := streams[kind(c)].next(ctx)
 		var failure *git.Error
 		if errors.As(err, &failure) { // such as a blob that a partial clone lacks; trying again would not help
 			u.admit(c, err)
@@ -176,35 +171,4 @@ func (u *catchUp) madeByCall(c *commit) bool {
 	}
 	return call.Flight.Commits || call.Flight.AuthorsAnywhere &&
 		!slices.ContainsFunc(u.flights, func(f snapshot.Flight) bool { return f.Commits && f.Linked == call.Flight.Linked })
-}
-
-// diffStream hands out the diffs of a request one by one, and goes on after a commit that git fails on.
-type diffStream struct {
-	repo    *git.Repository
-	request git.DiffRequest // the commits still to come
-	pull    func() (git.CommitDiff, error, bool)
-	stop    func()
-}
-
-func (s *diffStream) next(ctx context.Context) (git.CommitDiff, error) {
-	if s.pull == nil {
-		s.pull, s.stop = iter.Pull2(s.repo.Diffs(ctx, s.request))
-	}
-	want := s.request.Commits[0]
-	s.request.Commits = s.request.Commits[1:]
-	diff, err, ok := s.pull()
-	if err == nil && (!ok || diff.Commit != want) {
-		err = &git.Error{Command: "diff-tree", Stderr: "no diff for " + want.Short()}
-	}
-	if err != nil {
-		s.close()
-	}
-	return diff, err
-}
-
-func (s *diffStream) close() {
-	if s.pull != nil {
-		s.stop()
-		s.pull = nil
-	}
 }

@@ -110,18 +110,6 @@ func (h *history) fetched() []git.ID {
 	return ids
 }
 
-// replacedHeads returns where each worktree was before its last rebase or reset. That outlives the reflog.
-func (h *history) replacedHeads() []git.ID {
-	var ids []git.ID
-	for _, head := range h.repo.Heads() {
-		data, _ := os.ReadFile(filepath.Join(h.repo.CommonDir, filepath.Dir(strings.TrimPrefix(head, "main-worktree/")), "ORIG_HEAD"))
-		if id := git.ID(strings.TrimSpace(string(data))); id.Valid() {
-			ids = append(ids, id)
-		}
-	}
-	return ids
-}
-
 // ancestors returns those of a commit's ancestors that a walk has returned, itself included.
 func (h *history) ancestors(id git.ID) map[git.ID]bool {
 	found := map[git.ID]bool{id: true}
@@ -162,29 +150,6 @@ func (h *history) live(ctx context.Context, base git.ID) ([]git.ID, error) {
 	ids, err := h.walk(ctx, git.LogRequest{From: h.tips, AllRefs: true, Not: not, Limit: maxSources})
 	h.walks[base] = ids
 	return ids, err
-}
-
-// abandoned returns the commits that were amended, rebased, reset or deleted away, newest first.
-func (h *history) abandoned(ctx context.Context) ([]git.ID, error) {
-	if h.dropped != nil {
-		return h.dropped, nil
-	}
-	// A commit that was followed by its child is no loss, and asking about it would walk back to it.
-	from := append(h.replacedHeads(), h.former...)
-	newer := map[string]git.Action{}
-	for _, move := range h.moves {
-		if action, seen := newer[move.Ref]; seen && action != git.Committed {
-			from = append(from, move.To)
-		}
-		newer[move.Ref] = move.Action
-	}
-	h.dropped = []git.ID{}
-	if len(from) == 0 {
-		return nil, nil
-	}
-	var err error
-	h.dropped, err = h.walk(ctx, git.LogRequest{From: from, Not: h.tips, Limit: maxSources})
-	return h.dropped, err
 }
 
 // beside returns the commits that one on a base may have been made from.

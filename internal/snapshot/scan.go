@@ -6,9 +6,9 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"sync"
 
 	"gitvow/git"
+	"gitvow/internal/aside"
 	"gitvow/internal/atomicfile"
 	"gitvow/internal/policy"
 )
@@ -27,10 +27,9 @@ func (c *candidate) leaveOut(reason Reason) { c.Version, c.decided = Version{Lef
 // when the survey says that they may have changed.
 func (r *Recorder) scanAll(ctx context.Context, edited []string, afresh bool) ([]candidate, error) {
 	old := loadSurvey(r.manifest.surveyPath(), r.manifest.survey)
-	var loading sync.WaitGroup
-	loading.Go(func() { r.manifest.load() })
+	loaded := aside.Do(func() { r.manifest.load() })
 	holds := old != nil && old.check(ctx, r.worktree, r.started) && !afresh
-	if loading.Wait(); holds {
+	if loaded(); holds {
 		candidates, ok, err := r.scanKnown(ctx, old, edited)
 		if ok || err != nil {
 			if old.stale > len(old.dirs)/8 {
@@ -104,11 +103,10 @@ func contains(sorted []string, path string) bool {
 
 // scanListed lists the worktree with git while it stats the files that the manifest knows.
 func (r *Recorder) scanListed(ctx context.Context, old *survey, edited []string) ([]candidate, error) {
-	var stamps []uint64
-	var statting sync.WaitGroup
-	statting.Go(func() { stamps = r.stamps(ctx, false, nil) })
+	statted := aside.Start(func() []uint64 { return r.stamps(ctx, false, nil) })
 	list, err := r.list(ctx, old, edited)
-	if statting.Wait(); err != nil {
+	stamps := statted()
+	if err != nil {
 		return nil, err
 	}
 	entries := r.manifest.entries

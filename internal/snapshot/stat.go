@@ -5,11 +5,11 @@ import (
 	"io/fs"
 	"math/bits"
 	"runtime"
-	"sync"
 	"syscall"
 	"time"
 
 	"gitvow/git"
+	"gitvow/internal/aside"
 )
 
 // fileStat is what the file system says of a path, without following a link.
@@ -87,10 +87,8 @@ func (s *statter) stat(name string) fileStat {
 // inParallel splits n items among the processors.
 func inParallel(n int, work func(from, to int)) {
 	workers := min(runtime.GOMAXPROCS(0), 8, n/256+1)
-	var group sync.WaitGroup
 	for w := 1; w < workers; w++ {
-		group.Go(func() { work(n*w/workers, n*(w+1)/workers) })
+		defer aside.Do(func() { work(n*w/workers, n*(w+1)/workers) })()
 	}
 	work(0, n/workers)
-	group.Wait()
 }
