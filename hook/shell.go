@@ -1,6 +1,7 @@
 package hook
 
 import (
+	"errors"
 	"slices"
 	"strings"
 	"time"
@@ -62,7 +63,10 @@ func (w *workspace) afterShell(call session.Call, end ending) error {
 	if ended.Began.IsZero() {
 		ended.Began = w.h.started.Add(-durationSlack)
 	}
-	return w.catchUp(ended)
+	if err = w.catchUp(ended); w.chain.Postponed() {
+		err = errors.Join(err, w.saveFacts())
+	}
+	return err
 }
 
 func (w *workspace) recordCommand(call session.Call, end ending, ended *record.EndedCall, announced bool) error {
@@ -89,8 +93,15 @@ func (w *workspace) recordCommand(call session.Call, end ending, ended *record.E
 	if step.DeletedBranches, err = w.deletedBranches(flight); err != nil {
 		return err
 	}
-	if len(changes) == 0 && !step.MovedHead && len(step.DeletedBranches) == 0 {
-		step = nil
+	if len(changes) == 0 && len(step.DeletedBranches) == 0 {
+		switch {
+		case !step.MovedHead:
+			step = nil
+		case call.Effects.Commits && len(found) == 0 && w.chain.Tree != "" && w.chain.Tree == r.Tree():
+			w.sign(step)
+			w.chain.Postpone(*step, w.Worktree, ended.Head) // it is written with the note
+			step = nil
+		}
 	}
 	saved, err := w.save(r, step, changes)
 	if err != nil {

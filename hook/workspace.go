@@ -107,7 +107,7 @@ func (w *workspace) snapshot(scope snapshot.Scope, edited ...string) (*snapshot.
 func (w *workspace) save(r *snapshot.Recorder, own *snapshot.Step, changes []snapshot.Change) (snapshot.Saved, error) {
 	state := w.h.state
 	if own != nil {
-		own.By, own.Turn, own.Subject = snapshot.Agent, state.CurrentTurn(), state.Redact(own.Subject)
+		w.sign(own)
 	}
 	if r.OverBudget() {
 		state.NoteGap(&w.Repository, "a snapshot left out new files beyond its budget; ignore what is generated")
@@ -133,6 +133,11 @@ func (w *workspace) save(r *snapshot.Recorder, own *snapshot.Step, changes []sna
 	return saved, err
 }
 
+// sign makes a step the agent's.
+func (w *workspace) sign(step *snapshot.Step) {
+	step.By, step.Turn, step.Subject = snapshot.Agent, w.h.state.CurrentTurn(), w.h.state.Redact(step.Subject)
+}
+
 // saveFacts moves what waits in scratch into a step.
 func (w *workspace) saveFacts() error {
 	if w.chain.Tip == "" {
@@ -146,16 +151,7 @@ func (w *workspace) saveFacts() error {
 }
 
 func (w *workspace) catchUp(call *record.EndedCall) error {
-	ctx := w.h.ctx
-	err := record.CatchUp(ctx, w.Worktree, w.objects, record.Options{Policy: w.policy, Session: w.h.state, Call: call})
-	if err != nil || w.chain.Tip == "" {
-		return err
-	}
-	chain, err := snapshot.OpenChain(ctx, &w.Repository, w.objects, w.h.state.ID) // a record adds a step
-	if err == nil {
-		w.chain = chain
-	}
-	return err
+	return record.CatchUp(w.h.ctx, w.Worktree, w.objects, record.Options{Policy: w.policy, Session: w.h.state, Chain: w.chain, Call: call})
 }
 
 // flights returns the calls that are open in this worktree.

@@ -27,9 +27,12 @@ func (u *catchUp) ledger(ctx context.Context, sessionID string) (*ledger, error)
 	if l, ok := u.ledgers[sessionID]; ok {
 		return l, nil
 	}
-	chain, err := snapshot.OpenChain(ctx, &u.worktree.Repository, u.objects, sessionID)
-	if err != nil {
-		return nil, err
+	chain := u.Chain
+	if chain == nil || chain.SessionID != sessionID {
+		var err error
+		if chain, err = snapshot.OpenChain(ctx, &u.worktree.Repository, u.objects, sessionID); err != nil {
+			return nil, err
+		}
 	}
 	l := &ledger{chain: chain, facts: chain.Facts}
 	u.ledgers[sessionID] = l

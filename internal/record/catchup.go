@@ -21,8 +21,9 @@ import (
 // Options says on whose behalf a catch-up runs.
 type Options struct {
 	Policy   *policy.Policy
-	Session  *session.State // the session whose hook this is, if any; the caller holds its lock
-	Call     *EndedCall     // the shell command that has just ended, if any
+	Session  *session.State  // the session whose hook this is, if any; the caller holds its lock
+	Chain    *snapshot.Chain // that session's, which a record extends
+	Call     *EndedCall      // the shell command that has just ended, if any
 	Progress func(done, total int)
 }
 

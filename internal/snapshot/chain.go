@@ -1,6 +1,7 @@
 package snapshot
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -30,7 +31,8 @@ type Chain struct {
 
 	Examined []git.ID `json:"-"` // for its first step
 
-	repo *git.Repository
+	repo      *git.Repository
+	postponed *Step
 }
 
 // OpenChain finds the end of a session's chain, which need not exist yet.
@@ -87,14 +89,24 @@ func (c *Chain) commit(step Step, first bool) (git.NewCommit, error) {
 	return commit, err
 }
 
+// Postpone keeps a step that changed no file for the next FactsCommit, which saves a git process.
+func (c *Chain) Postpone(step Step, w *git.Worktree, head git.ID) {
+	c.Worktree, c.Linked, c.Head, c.postponed = w.Root, LinkedName(w), head, &step
+}
+
+// Postponed reports whether a step waits for SaveFacts.
+func (c *Chain) Postponed() bool { return c.postponed != nil }
+
 // FactsCommit prepares a step that changes no file. Once it is written, call Advance.
 func (c *Chain) FactsCommit(facts session.Facts) (git.NewCommit, error) {
-	return c.commit(Step{Worktree: c.Worktree, Linked: c.Linked, Head: c.Head, By: Outside, Session: facts}, true)
+	step := *cmp.Or(c.postponed, &Step{By: Outside})
+	step.Worktree, step.Linked, step.Head, step.Session = c.Worktree, c.Linked, c.Head, facts
+	return c.commit(step, true)
 }
 
 // Advance moves the chain's end to a step that was written.
 func (c *Chain) Advance(written git.Written, facts session.Facts) {
-	c.Tip, c.Tree, c.Facts = written.Commit, written.Tree, facts
+	c.Tip, c.Tree, c.Facts, c.postponed = written.Commit, written.Tree, facts, nil
 	_ = scratch.Write(c.cachePath(), c) // OpenChain reads the step itself if this is missing or stale
 }
 
@@ -107,7 +119,7 @@ func (c *Chain) Differs(facts session.Facts) bool {
 
 // SaveFacts adds a step that changes no file, if the chain has begun and the facts are new.
 func (c *Chain) SaveFacts(ctx context.Context, facts session.Facts) error {
-	if c.Tip == "" || !c.Differs(facts) {
+	if c.Tip == "" || !c.Postponed() && !c.Differs(facts) {
 		return nil
 	}
 	commit, err := c.FactsCommit(facts)
