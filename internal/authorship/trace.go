@@ -21,8 +21,8 @@ type Reshaping struct {
 	From map[int][2]int // by added line: the first and last of the old lines that it was made from
 
 	// Around such a change a diff pairs braces and the like at random.
-	Old map[int]int // by common line: the old one that it is
-	New map[int]int // by common line that is new: the new line that it goes with
+	Old map[int]int  // by common line: the old one that it is
+	New map[int]bool // the common lines that go with a new line, and are new themselves
 }
 
 // Reshape finds, among lines that a diff calls added, those that were only moved or formatted.
@@ -59,16 +59,16 @@ func Reshape(before, after *Text, added Ranges) Reshaping {
 	return r
 }
 
-func (al *alignment) commonLines() (old, heads map[int]int) {
-	old, heads = map[int]int{}, map[int]int{}
+func (al *alignment) commonLines() (old map[int]int, fresh map[int]bool) {
+	old, fresh = map[int]int{}, map[int]bool{}
 	for j, from := range al.origins {
 		if al.tied[j] {
 			old[j+1] = from.first + 1
 		} else if head := al.newHead(j); head != noLine && head != j {
-			heads[j+1] = head + 1
+			fresh[j+1] = true
 		}
 	}
-	return old, heads
+	return old, fresh
 }
 
 // surplusOf says how many more of each line after has than before.

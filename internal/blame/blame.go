@@ -2,6 +2,7 @@
 package blame
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -154,9 +155,9 @@ func (b *Blamer) recordsOf(commit git.ID) ([]record.Record, error) {
 }
 
 // recorded returns the record of each of a commit's lines that has one, by its number there.
-func (b *Blamer) recorded(group git.Blamed) (map[int]*record.Record, error) {
+func (b *Blamer) recorded(group git.Blamed) (owners, error) {
 	records, err := b.recordsOf(group.Commit)
-	owners := map[int]*record.Record{}
+	var found []owners
 	for i := range records {
 		for _, file := range records[i].Files {
 			if string(file.Path) != group.Path || len(file.AgentLines) == 0 {
@@ -166,14 +167,20 @@ func (b *Blamer) recorded(group git.Blamed) (map[int]*record.Record, error) {
 			if err != nil {
 				return nil, err
 			}
-			for _, line := range group.Lines {
-				if file.AgentLines.Contains(place(line.Original)) {
-					owners[line.Original] = &records[i]
+			found = append(found, func(line int) *record.Record {
+				if file.AgentLines.Contains(place(line)) {
+					return &records[i]
 				}
-			}
+				return nil
+			})
 		}
 	}
-	return owners, err
+	return func(line int) (owner *record.Record) {
+		for _, of := range found {
+			owner = cmp.Or(of(line), owner)
+		}
+		return owner
+	}, err
 }
 
 // anchor maps a file's lines to those of the blob that a record speaks of. The two differ where

@@ -43,15 +43,17 @@ type question struct {
 // answer is one commit's part in a question.
 type answer struct {
 	git.Blamed
-	open   []git.BlamedLine       // those that no record explains
-	owners map[int]*record.Record // by line of the commit's file
-	covers bool                   // an agent's lines can lie in or below the commit
-	likely bool                   // some of them may be older lines of the same file
+	open   []git.BlamedLine // those that no record explains
+	owners owners
+	covers bool // an agent's lines can lie in or below the commit
+	likely bool // some of them may be older lines of the same file
 }
 
-// origin describes a line of the commit, whose author is that of another.
-func (a *answer) origin(line, like int) Origin {
-	origin := Origin{Commit: a.Commit, Path: a.Path, Original: line, Record: a.owners[like]}
+// owners gives the record, if any, that claims a line of a commit's file.
+type owners func(line int) *record.Record
+
+func (a *answer) origin(line int) Origin {
+	origin := Origin{Commit: a.Commit, Path: a.Path, Original: line, Record: a.owners(line)}
 	if a.Commit != "" {
 		origin.Author, origin.Time = a.Author, a.AuthorTime
 	}
@@ -136,7 +138,7 @@ func (s *search) settle(ctx context.Context, q *question, group git.Blamed) (ans
 	s.era.meet(group, len(s.records[group.Commit]) > 0)
 	a := answer{Blamed: group, owners: owners}
 	for _, line := range group.Lines {
-		origin := a.origin(line.Original, line.Original)
+		origin := a.origin(line.Original)
 		for _, i := range q.lines[line.Final] {
 			s.offer(q, i, origin)
 		}
@@ -193,7 +195,7 @@ func (s *search) offer(q *question, i int, origin Origin) {
 	q.offered[i] = true
 }
 
-func (s *search) owners(ctx context.Context, group git.Blamed) (map[int]*record.Record, error) {
+func (s *search) owners(ctx context.Context, group git.Blamed) (owners, error) {
 	if group.Commit != "" {
 		return s.recorded(group)
 	}
@@ -205,7 +207,8 @@ func (s *search) owners(ctx context.Context, group git.Blamed) (map[int]*record.
 		}
 		file.Old = git.Entry{Path: group.PreviousPath, Mode: git.Regular, ID: blob}
 	}
-	return record.Uncommitted(ctx, s.worktree, s.objects, file)
+	claimed, err := record.Uncommitted(ctx, s.worktree, s.objects, file)
+	return func(line int) *record.Record { return claimed[line] }, err
 }
 
 func originals(lines []git.BlamedLine) authorship.Ranges {
@@ -258,9 +261,9 @@ func (s *search) followReshaped(q *question, a *answer, older []answer) error {
 			place := places[line.Final-1]
 			if old := reshaping.Old[place]; old > 0 {
 				s.enqueue(q, line.Final, below, a.CommitTime, old)
-			} else if head := reshaping.New[place]; head > 0 && group.Commit != a.Commit {
+			} else if reshaping.New[place] && group.Commit != a.Commit {
 				for _, i := range q.lines[line.Final] {
-					s.lines[i].Origin = a.origin(place, head)
+					s.lines[i].Origin = a.origin(place)
 				}
 				delete(q.lines, line.Final)
 			}
