@@ -15,7 +15,10 @@ const maxInputs = 50
 
 // inputs are files whose lines a command may have copied, and that no snapshot shows as such:
 // patches, and files outside the worktree.
-type inputs struct{ patches, copies []*authorship.Text }
+type inputs struct {
+	patches, copies []*authorship.Text
+	command         string // set when lines that it does not spell out are in doubt
+}
 
 // readInputs reads the sources of a command that it did not write itself.
 func (w *workspace) readInputs(sources []string, started time.Time) (in inputs) {

@@ -34,6 +34,10 @@ func (w *workspace) explainCommand(r *snapshot.Recorder, changes []snapshot.Chan
 		return nil, err
 	}
 	inputs := w.readInputs(effects.Sources, ended.Flight.Started)
+	// While it waited for permission, the person may have typed in the very file that it then wrote.
+	if started := ended.Flight.Started; !effects.AuthorsAnywhere && !started.IsZero() && ended.Began.After(started) {
+		inputs.command = w.h.event.Call.Command
+	}
 	for _, c := range authored {
 		if c.Lines, err = w.newLines(r, *c, origins, inputs); err != nil {
 			return nil, err
@@ -73,8 +77,12 @@ func (w *workspace) newLines(r *snapshot.Recorder, c snapshot.Change, origins []
 	if err != nil {
 		return nil, err
 	}
-	draft, tried := authorship.NewDraft(authorship.NewText(before), after), []git.ID{c.Before.Blob}
+	old := authorship.NewText(before)
+	draft, tried := authorship.NewDraft(old, after), []git.ID{c.Before.Blob}
 	draft.DropConflictMarkers()
+	if inputs.command != "" {
+		draft.KeepSpelledOut(inputs.command, old)
+	}
 	inputs.dropFrom(draft)
 	for _, origin := range origins {
 		if draft.Empty() {

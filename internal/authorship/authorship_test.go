@@ -64,6 +64,9 @@ func TestDraftShrinks(t *testing.T) {
 		{"not by one line in common", "import os|mine|", func(d *Draft) { d.DropCopied(text("import os|a|b|c|")) }, Ranges{{1, 2}}},
 		{"by conflict markers", "=======|<<<<<<< HEAD|a|=======|b|>>>>>>> topic|", (*Draft).DropConflictMarkers, Ranges{{1, 1}, {3, 3}, {5, 5}}},
 		{"to what was sent", "sent|typed|", func(d *Draft) { d.KeepSupplied([]string{"sent\n"}) }, Ranges{{1, 1}}},
+		{"to what a command spells out", "typed(1)|one|two()|", func(d *Draft) { d.KeepSpelledOut(`printf 'one\ntwo()\n' >>f`, text("")) }, Ranges{{2, 3}}},
+		{"to what it replaced", "limit = max(new)|typed|", func(d *Draft) { d.KeepSpelledOut("sed -i s/old/new/ f", text("limit = max(old)|")) }, Ranges{{1, 1}}},
+		{"not when it computed everything", "YWJj|", func(d *Draft) { d.KeepSpelledOut("base64 a >f", text("")) }, Ranges{{1, 1}}},
 		{"to what was proposed", "sent {|}|typed {|}|", func(d *Draft) { d.KeepAmong(SignatureOf([]string{"sent {"})) }, Ranges{{1, 2}}},
 	} {
 		d := NewDraft(text(""), text(c.after))

@@ -3,6 +3,7 @@ package authorship
 import (
 	"slices"
 	"strings"
+	"unicode"
 )
 
 // Draft is the lines that a call is believed to have written into a file. It starts with all that
@@ -137,6 +138,41 @@ func (d *Draft) KeepSupplied(texts []string) {
 		d.fresh[j] = budget > 0 && (has(heads, strings.HasPrefix) || has(tails, strings.HasSuffix) ||
 			has(middles, strings.Contains) || strings.Contains(flat.String(), withoutSeparators(key)))
 	}
+}
+
+// KeepSpelledOut drops the lines whose words are mostly neither in a command nor in the lines that
+// it replaced. If that is all of them, the command computed its output, and they stay.
+func (d *Draft) KeepSpelledOut(command string, before *Text) {
+	known := map[string]bool{}
+	learn := func(text string) {
+		for _, word := range wordsOf(text) {
+			known[word] = true
+		}
+	}
+	learn(command)
+	learn(strings.NewReplacer(`\n`, " ", `\t`, " ").Replace(command))
+	for i, kept := range align(before, d.after).taken {
+		if !kept {
+			learn(before.lines[i])
+		}
+	}
+	var spelled []string
+	for j, line := range d.after.lines {
+		if !d.fresh[j] || !d.after.distinctive(j) {
+			continue
+		}
+		words := wordsOf(line)
+		if all := len(words); 2*len(slices.DeleteFunc(words, func(word string) bool { return known[word] })) < all {
+			spelled = append(spelled, line)
+		}
+	}
+	if len(spelled) > 0 {
+		d.KeepAmong(SignatureOf(spelled))
+	}
+}
+
+func wordsOf(text string) []string {
+	return strings.FieldsFunc(text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
 }
 
 // KeepAmong drops each distinctive line that is not in s, and the common lines that follow it.
