@@ -290,11 +290,12 @@ func IsCredential(file string) bool {
 		return false
 	case ".env":
 		return !slices.Contains([]string{"example.env", "sample.env", "template.env"}, name)
-	case ".pem", ".key", ".p12", ".pfx", ".p8", ".ppk", ".jks", ".keystore", ".kdbx":
+	case ".pem", ".key", ".p12", ".pfx", ".p8", ".ppk", ".jks", ".keystore", ".kdbx", ".tfstate":
 		return true
 	}
 	switch name {
-	case ".netrc", "_netrc", ".npmrc", ".pypirc", ".pgpass", ".htpasswd", ".git-credentials", ".dockercfg", ".dev.vars":
+	case ".netrc", "_netrc", ".npmrc", ".pypirc", ".pgpass", ".htpasswd", ".git-credentials", ".dockercfg", ".dev.vars",
+		"credentials.json", "secrets.json", "secrets.toml", "secrets.yaml", "secrets.yml", "terraform.tfstate.backup":
 		return true
 	}
 	for _, key := range []string{"id_rsa", "id_dsa", "id_ecdsa", "id_ed25519"} {

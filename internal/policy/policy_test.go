@@ -170,8 +170,8 @@ func TestPythonPatterns(t *testing.T) {
 
 func TestIsCredential(t *testing.T) {
 	for want, names := range map[bool]string{
-		true:  ".env a/.env.local prod.env tls.PEM a.key id_rsa .ssh/id_ed25519_work .netrc .npmrc a.p12 release.keystore .aws/credentials",
-		false: ".env.example .env.local.sample .env.template env.go .envrc id_rsa.pub id_rsa_test.go key.go credentials keys.md",
+		true:  ".env a/.env.local prod.env tls.PEM a.key id_rsa .ssh/id_ed25519_work .netrc .npmrc a.p12 release.keystore .aws/credentials credentials.json config/secrets.yml prod.tfstate",
+		false: ".env.example .env.local.sample .env.template env.go .envrc id_rsa.pub id_rsa_test.go key.go credentials keys.md secrets.go",
 	} {
 		for name := range strings.FieldsSeq(names) {
 			if IsCredential(name) != want {
