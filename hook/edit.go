@@ -46,7 +46,7 @@ func (w *workspace) beforeEdit(call session.Call) error {
 		return err
 	}
 	for _, path := range paths {
-		flight.Files = append(flight.Files, snapshot.Change{Path: path, Before: r.Version(path)})
+		flight.Files = append(flight.Files, snapshot.Change{Path: path, Before: w.version(r, path)})
 		if written := strings.Join(files[path].Written, "\n"); len(written) <= snapshot.MaxFileSize { // else no snapshot will hold it
 			flight.Proposed = flight.Proposed.With(authorship.SignatureOf(strings.Split(written, "\n")))
 		}
@@ -76,7 +76,8 @@ func (w *workspace) afterEdit(call session.Call, end ending) error {
 	// If another call's snapshot has seen the write already, only the flight knows what it replaced.
 	known := slices.Concat(found, flight.Files)
 	for _, path := range paths {
-		change := snapshot.Change{Path: path, Before: r.Version(path), After: r.Version(path)}
+		now := w.version(r, path)
+		change := snapshot.Change{Path: path, Before: now, After: now}
 		at := slices.IndexFunc(known, func(c snapshot.Change) bool { return c.Path == path })
 		if at >= 0 {
 			change.Before, change.OldPerm = known[at].Before, known[at].OldPerm
@@ -84,7 +85,7 @@ func (w *workspace) afterEdit(call session.Call, end ending) error {
 		if err := w.explainEdit(r, &change, files[path], flight.Proposed); err != nil {
 			return err
 		}
-		if change.Before != change.After || at >= 0 && at < len(found) && !change.After.Held() {
+		if change.Before != change.After || now == ignoredVersion || at >= 0 && at < len(found) && !change.After.Held() {
 			changes = append(changes, change)
 		}
 	}

@@ -23,7 +23,7 @@ func (w *workspace) beforeShell(call session.Call) error {
 		return err
 	}
 	flight := w.newFlight(call)
-	flight.Shell, flight.Tree = true, r.Tree()
+	flight.Shell, flight.Tree, flight.Files = true, r.Tree(), w.ignoredCredentials(r, call.Effects.Dirs)
 	if err := w.catchUp(nil); err != nil {
 		w.h.fail(w.Worktree, err) // the files are safe, and without tips the flight says that commits are in doubt
 	} else {
@@ -86,6 +86,7 @@ func (w *workspace) recordCommand(call session.Call, end ending, ended *record.E
 			return err
 		}
 	}
+	changes = w.withIgnored(changes, flight.Files, ended.Began)
 	step := &snapshot.Step{Tool: call.Tool, Shell: true, Subject: call.Subject, Began: flight.Started.UTC()}
 	if flight.Head != ended.Head {
 		step.MovedHead, step.OldHead = true, flight.Head

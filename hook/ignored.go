@@ -1,0 +1,59 @@
+package hook
+
+import (
+	"os"
+	"slices"
+	"time"
+
+	"gitvow/git"
+	"gitvow/internal/policy"
+	"gitvow/internal/snapshot"
+)
+
+// Scans never see ignored files. A call that names one still gets a step, or else undo would take
+// back the step before in its place.
+
+var ignoredVersion = snapshot.Version{LeftOut: snapshot.Ignored}
+
+// version is a path's state at the last look, where an ignored file does not pass for a missing one.
+func (w *workspace) version(r *snapshot.Recorder, path string) snapshot.Version {
+	v := r.Version(path)
+	if !v.Absent() {
+		return v
+	}
+	if info, err := os.Lstat(w.Absolute(path)); err != nil || info.IsDir() {
+		return v
+	}
+	if ignored, _ := w.IgnoredUnder(w.h.ctx, w.Root, []string{path}); len(ignored) > 0 { // in doubt, no step names it
+		return ignoredVersion
+	}
+	return v
+}
+
+// ignoredCredentials picks from the paths that a command writes. Logs and build output deserve no step.
+func (w *workspace) ignoredCredentials(r *snapshot.Recorder, written []string) (files []snapshot.Change) {
+	for _, file := range written {
+		if !policy.IsCredential(file) {
+			continue
+		}
+		if path, ok := w.Relative(git.RealPath(file)); ok && w.version(r, path) == ignoredVersion {
+			files = append(files, snapshot.Change{Path: path, Before: ignoredVersion})
+		}
+	}
+	return files
+}
+
+// withIgnored adds to a command's changes those ignored files that it went on to write or remove.
+func (w *workspace) withIgnored(changes, ignored []snapshot.Change, began time.Time) []snapshot.Change {
+	for _, c := range ignored {
+		info, err := os.Lstat(w.Absolute(c.Path))
+		if err == nil {
+			c.After = ignoredVersion
+		}
+		known := slices.ContainsFunc(changes, func(other snapshot.Change) bool { return other.Path == c.Path })
+		if !known && (os.IsNotExist(err) || err == nil && !earlier(info.ModTime(), began)) {
+			changes = append(changes, c)
+		}
+	}
+	return changes
+}
