@@ -101,7 +101,7 @@ func (c *SnapshotsPrune) report(console *Console, tips []snapshot.Tip, expired f
 	for _, tip := range tips {
 		if name := printable.Line(path.Base(tip.Name)); expired(tip) {
 			pruned++
-			console.printf("  %s  %s\n", tip.ID.Short(), name)
+			console.printf("  session %s, last step %s\n", name, tip.ID.Short())
 		} else if tip.Newest.Time.IsZero() {
 			console.say("warning: keeping %s, whose newest step cannot be read; --all deletes it", name)
 		}

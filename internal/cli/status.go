@@ -122,7 +122,7 @@ func (v statusView) hookLines() []string {
 		}
 		lines = append(lines, line)
 	}
-	if v.OnPath && v.Program != "" {
+	if v.OnPath && v.Program != "" && len(lines) > 0 {
 		lines = append(lines, fmt.Sprintf("gitvow %s is on PATH at %s", v.Version, fromHome(v.Program)))
 	}
 	return lines

@@ -74,7 +74,16 @@ func (c *Undo) report(console *Console, undone restore.Undone) error {
 	case c.DryRun:
 		verb = "Would undo"
 	}
+	paths := make(map[string]bool, len(undone.Changes))
+	for _, c := range undone.Changes {
+		paths[c.Path] = true
+	}
+	changed := func(c snapshot.Change) bool { return paths[c.Path] }
 	for _, step := range undone.Steps {
+		verb := verb
+		if len(undone.Changes) > 0 && len(step.Changes()) > 0 && !slices.ContainsFunc(step.Changes(), changed) {
+			verb = "No file changed for"
+		}
 		if step.ID == "" {
 			console.printf("%s the changes since the unfinished call began\n", verb)
 		} else {
