@@ -71,15 +71,6 @@ type setupFormat struct {
 	inspect func(installation) []Problem
 }
 
-// SettingsFile returns the file that holds an agent's hooks in a scope.
-func SettingsFile(name string, scope Scope, site Site) (settings.File, error) {
-	a, err := find(name)
-	if err != nil {
-		return settings.File{}, err
-	}
-	return a.settingsFile(scope, site)
-}
-
 func (a *adapter) settingsFile(scope Scope, site Site) (settings.File, error) {
 	file := a.setup.file
 	switch scope {
