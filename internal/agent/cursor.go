@@ -6,6 +6,7 @@ import (
 	"runtime"
 	"strings"
 
+	"gitvow/internal/printable"
 	"gitvow/settings"
 )
 
@@ -72,7 +73,7 @@ func cursorCommand(arguments, _ string, scope Scope, site Site) string {
 	case scope != User || site.Program == "":
 		return "gitvow " + arguments
 	case runtime.GOOS != "windows" && strings.ContainsAny(site.Program, "$`\"\\"):
-		return shellWord(site.Program) + " " + arguments
+		return printable.ShellQuote(site.Program) + " " + arguments
 	}
 	return `"` + site.Program + `" ` + arguments
 }

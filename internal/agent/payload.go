@@ -12,6 +12,8 @@ import (
 	"strconv"
 	"strings"
 	"unicode/utf16"
+
+	"gitvow/internal/printable"
 )
 
 const byteOrderMark = "\xef\xbb\xbf"
@@ -111,12 +113,10 @@ func (e *Event) remove(path string) error {
 	}
 	path = e.Call.Files[0].Path
 	if info, err := os.Lstat(path); err == nil && info.IsDir() {
-		e.Call.Kind, e.Call.Command, e.Call.Dir, e.Call.Files = Shell, "rm -rf "+shellWord(filepath.ToSlash(path)), e.Dir, nil
+		e.Call.Kind, e.Call.Command, e.Call.Dir, e.Call.Files = Shell, "rm -rf "+printable.ShellQuote(filepath.ToSlash(path)), e.Dir, nil
 	}
 	return nil
 }
-
-func shellWord(text string) string { return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'" }
 
 // writtenBy returns the texts that an editing tool's arguments put into a file, or nil.
 func writtenBy(input object) []string {

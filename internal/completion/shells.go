@@ -3,29 +3,29 @@ package completion
 import (
 	"fmt"
 	"strings"
+
+	"gitvow/internal/printable"
 )
 
 // Every script finds the longest command path in the words typed so far. It then offers the values of
 // the flag before the cursor, or flags after a dash, or that command's words, and otherwise files.
-
-func posixQuote(text string) string { return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'" }
 
 // posixTables returns the branches of three case statements: on paths, on flags that take a value, and on commands.
 func posixTables(commands []command, list func([]word) string) (paths, values, offers string) {
 	for _, c := range commands {
 		for _, f := range c.flags {
 			if f.takesValue {
-				values += fmt.Sprintf("    %s) offers=(%s) ;;\n", posixQuote(c.path+" "+f.text), each(f.choices, " ", posixQuote))
+				values += fmt.Sprintf("    %s) offers=(%s) ;;\n", printable.ShellQuote(c.path+" "+f.text), each(f.choices, " ", printable.ShellQuote))
 			}
 		}
-		offers += fmt.Sprintf("        %s) offers=(%s) flags=(%s) ;;\n", posixQuote(c.path), list(c.words()), list(c.flagWords()))
+		offers += fmt.Sprintf("        %s) offers=(%s) flags=(%s) ;;\n", printable.ShellQuote(c.path), list(c.words()), list(c.flagWords()))
 	}
-	return each(commands[1:], "|", func(c command) string { return posixQuote(c.path) }), values, offers
+	return each(commands[1:], "|", func(c command) string { return printable.ShellQuote(c.path) }), values, offers
 }
 
 func bash(commands []command) string {
 	paths, values, offers := posixTables(commands, func(words []word) string {
-		return each(words, " ", func(w word) string { return posixQuote(w.text) })
+		return each(words, " ", func(w word) string { return printable.ShellQuote(w.text) })
 	})
 	return `# bash completion for gitvow
 _gitvow() {
@@ -62,7 +62,7 @@ complete -o default -F _gitvow gitvow
 
 func zsh(commands []command) string {
 	paths, values, offers := posixTables(commands, func(words []word) string {
-		return each(words, " ", func(w word) string { return posixQuote(strings.TrimSuffix(w.text+":"+w.help, ":")) })
+		return each(words, " ", func(w word) string { return printable.ShellQuote(strings.TrimSuffix(w.text+":"+w.help, ":")) })
 	})
 	return `#compdef gitvow
 _gitvow() {

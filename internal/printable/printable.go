@@ -60,8 +60,11 @@ func ShellWord(text string) string {
 	if text != "" && strings.Trim(text, "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_-./:@+") == "" {
 		return text
 	}
-	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
+	return ShellQuote(text)
 }
+
+// ShellQuote is ShellWord that always quotes.
+func ShellQuote(text string) string { return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'" }
 
 // QuotePath makes a file name fit in JSON: one that is not UTF-8, or starts with a quote, is quoted.
 func QuotePath(path string) string {
