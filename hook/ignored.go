@@ -51,7 +51,7 @@ func (w *workspace) withIgnored(changes, ignored []snapshot.Change, began time.T
 			c.After = ignoredVersion
 		}
 		known := slices.ContainsFunc(changes, func(other snapshot.Change) bool { return other.Path == c.Path })
-		if !known && (os.IsNotExist(err) || err == nil && !earlier(info.ModTime(), began)) {
+		if !known && (os.IsNotExist(err) || err == nil && !snapshot.Earlier(info.ModTime(), began)) {
 			changes = append(changes, c)
 		}
 	}

@@ -18,7 +18,7 @@ const maxDonors = 200
 func (w *workspace) explainCommand(r *snapshot.Recorder, changes []snapshot.Change, effects gate.Effects, ended *record.EndedCall) ([]snapshot.Change, error) {
 	var authored []*snapshot.Change
 	for i, c := range changes {
-		if c.After.Mode.IsFile() && c.Before.LeftOut == "" && c.After.Blob != c.Before.Blob && !earlier(c.Modified, ended.Began) &&
+		if c.After.Mode.IsFile() && c.Before.LeftOut == "" && c.After.Blob != c.Before.Blob && !snapshot.Earlier(c.Modified, ended.Began) &&
 			(effects.AuthorsAnywhere || ended.Flight.Names(w.Worktree, c.Path)) {
 			authored = append(authored, &changes[i])
 		}
@@ -77,11 +77,10 @@ func (w *workspace) newLines(r *snapshot.Recorder, c snapshot.Change, origins []
 	if err != nil {
 		return nil, err
 	}
-	old := authorship.NewText(before)
-	draft, tried := authorship.NewDraft(old, after), []git.ID{c.Before.Blob}
+	draft, tried := authorship.NewDraft(authorship.NewText(before), after), []git.ID{c.Before.Blob}
 	draft.DropConflictMarkers()
 	if inputs.command != "" {
-		draft.KeepSpelledOut(inputs.command, old)
+		draft.KeepSpelledOut(inputs.command)
 	}
 	inputs.dropFrom(draft)
 	for _, origin := range origins {

@@ -11,6 +11,7 @@ import (
 	"gitvow/git"
 	"gitvow/internal/gate"
 	"gitvow/internal/record"
+	"gitvow/internal/snapshot"
 )
 
 // Bounds on the search for the commits that a command's lines may have come from.
@@ -82,7 +83,7 @@ func (w *workspace) originsAfter(effects gate.Effects, ended *record.EndedCall, 
 	if err != nil {
 		return nil, err
 	}
-	if info, err := os.Stat(filepath.Join(w.GitDir, "FETCH_HEAD")); err == nil && !earlier(info.ModTime(), flight.Started) {
+	if info, err := os.Stat(filepath.Join(w.GitDir, "FETCH_HEAD")); err == nil && !snapshot.Earlier(info.ModTime(), flight.Started) {
 		fetched, err := w.resolve([]string{"FETCH_HEAD"}) // a pull need not move HEAD
 		if err != nil {
 			return nil, err

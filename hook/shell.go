@@ -127,18 +127,13 @@ func (w *workspace) madeByCommand(found []snapshot.Change, ended *record.EndedCa
 	}
 	return slices.DeleteFunc(slices.Clone(found), func(c snapshot.Change) bool {
 		// A file in a renamed directory keeps its times.
-		if earlier(c.Touched, ended.Began) && (!c.After.Held() || !deleted[c.After.Blob]) || w.beingEdited(others, c.Path) {
+		if snapshot.Earlier(c.Touched, ended.Began) && (!c.After.Held() || !deleted[c.After.Blob]) || w.beingEdited(others, c.Path) {
 			return true
 		}
 		return !flight.Names(w.Worktree, c.Path) && slices.ContainsFunc(others, func(other snapshot.Flight) bool {
 			return other.Shell && (other.Names(w.Worktree, c.Path) || other.AuthorsAnywhere && !flight.AuthorsAnywhere && len(flight.Authored) > 0)
 		})
 	})
-}
-
-// earlier reports whether a file's time lies before a moment, beyond the doubt of a coarse clock.
-func earlier(file, moment time.Time) bool {
-	return !file.IsZero() && file.Add(snapshot.Tick(file)).Before(moment)
 }
 
 func (w *workspace) deletedBranches(flight snapshot.Flight) (map[string]git.ID, error) {

@@ -64,13 +64,26 @@ func TestDraftShrinks(t *testing.T) {
 		{"not by one line in common", "import os|mine|", func(d *Draft) { d.DropCopied(text("import os|a|b|c|")) }, Ranges{{1, 2}}},
 		{"by conflict markers", "=======|<<<<<<< HEAD|a|=======|b|>>>>>>> topic|", (*Draft).DropConflictMarkers, Ranges{{1, 1}, {3, 3}, {5, 5}}},
 		{"to what was sent", "sent|typed|", func(d *Draft) { d.KeepSupplied([]string{"sent\n"}) }, Ranges{{1, 1}}},
-		{"to what a command spells out", "typed(1)|one|two()|", func(d *Draft) { d.KeepSpelledOut(`printf 'one\ntwo()\n' >>f`, text("")) }, Ranges{{2, 3}}},
-		{"to what it replaced", "limit = max(new)|typed|", func(d *Draft) { d.KeepSpelledOut("sed -i s/old/new/ f", text("limit = max(old)|")) }, Ranges{{1, 1}}},
-		{"not when it computed everything", "YWJj|", func(d *Draft) { d.KeepSpelledOut("base64 a >f", text("")) }, Ranges{{1, 1}}},
 		{"to what was proposed", "sent {|}|typed {|}|", func(d *Draft) { d.KeepAmong(SignatureOf([]string{"sent {"})) }, Ranges{{1, 2}}},
 	} {
 		d := NewDraft(text(""), text(c.after))
 		if c.shrink(d); !slices.Equal(d.Lines(), c.want) {
+			t.Errorf("%s: got %v, want %v", c.name, d.Lines(), c.want)
+		}
+	}
+}
+
+func TestKeepSpelledOut(t *testing.T) {
+	for _, c := range []struct {
+		name, before, command, after string
+		want                         Ranges
+	}{
+		{"what a command spells out", "", `printf 'one\ntwo()\n' >>f`, "typed(1)|one|two()|", Ranges{{2, 3}}},
+		{"what it replaced", "limit = max(old)|", "sed -i s/old/new/ f", "limit = max(new)|typed|", Ranges{{1, 1}}},
+		{"all, when it computed everything", "", "base64 a >f", "YWJj|", Ranges{{1, 1}}},
+	} {
+		d := NewDraft(text(c.before), text(c.after))
+		if d.KeepSpelledOut(c.command); !slices.Equal(d.Lines(), c.want) {
 			t.Errorf("%s: got %v, want %v", c.name, d.Lines(), c.want)
 		}
 	}

@@ -11,12 +11,16 @@ import (
 type Draft struct {
 	after *Text
 	fresh []bool
+
+	before *Text
+	kept   []bool // by line of before; nil in a resumed draft
 }
 
 // NewDraft finds the lines of after that before does not hold in any layout or place.
 func NewDraft(before, after *Text) *Draft {
-	d := &Draft{after: after, fresh: after.All().mask(after.Len())}
-	for j, from := range align(before, after).origins {
+	al := align(before, after)
+	d := &Draft{after: after, fresh: after.All().mask(after.Len()), before: before, kept: al.taken}
+	for j, from := range al.origins {
 		d.fresh[j] = !from.found
 	}
 	return d
@@ -142,7 +146,7 @@ func (d *Draft) KeepSupplied(texts []string) {
 
 // KeepSpelledOut drops the lines whose words are mostly neither in a command nor in the lines that
 // it replaced. If that is all of them, the command computed its output, and they stay.
-func (d *Draft) KeepSpelledOut(command string, before *Text) {
+func (d *Draft) KeepSpelledOut(command string) {
 	known := map[string]bool{}
 	learn := func(text string) {
 		for _, word := range wordsOf(text) {
@@ -151,9 +155,9 @@ func (d *Draft) KeepSpelledOut(command string, before *Text) {
 	}
 	learn(command)
 	learn(strings.NewReplacer(`\n`, " ", `\t`, " ").Replace(command))
-	for i, kept := range align(before, d.after).taken {
+	for i, kept := range d.kept {
 		if !kept {
-			learn(before.lines[i])
+			learn(d.before.lines[i])
 		}
 	}
 	var spelled []string

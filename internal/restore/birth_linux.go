@@ -16,8 +16,7 @@ func untouchedSince(file string, moment time.Time) bool {
 		return false
 	}
 	before := func(stamp unix.StatxTimestamp) bool {
-		t := time.Unix(stamp.Sec, int64(stamp.Nsec))
-		return stamp.Sec > 0 && t.Add(snapshot.Tick(t)).Before(moment)
+		return stamp.Sec > 0 && snapshot.Earlier(time.Unix(stamp.Sec, int64(stamp.Nsec)), moment)
 	}
 	return before(stat.Btime) && before(stat.Mtime)
 }

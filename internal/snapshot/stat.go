@@ -47,6 +47,11 @@ func Tick(t time.Time) time.Duration {
 	return 20 * time.Millisecond
 }
 
+// Earlier reports whether a file's time lies before a moment, beyond the doubt of a coarse clock.
+func Earlier(file, moment time.Time) bool {
+	return !file.IsZero() && file.Add(Tick(file)).Before(moment)
+}
+
 // settledStamp is 0 for a file so fresh that another write could leave its timestamps as they are.
 func (s fileStat) settledStamp(readAfter time.Time) uint64 {
 	if last := time.Unix(0, max(s.modified, s.touched)); last.Add(Tick(last)).After(readAfter) {
